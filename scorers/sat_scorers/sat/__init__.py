@@ -1,0 +1,1 @@
+"""Formulas: solving them, and reading and grading a reply about one."""

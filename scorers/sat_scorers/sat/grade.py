@@ -1,0 +1,137 @@
+"""The verdict on a reply about a formula."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sat_scorers.sat.assignments import Values
+from sat_scorers.sat.formula import Formula, clause_set, unsatisfied
+from sat_scorers.sat.notation import write_clause, write_cnf, write_values
+from sat_scorers.sat.read_cnf import key, read_cnf
+from sat_scorers.sat.read_decision import read_decision
+from sat_scorers.sat.read_search import read_search
+from sat_scorers.sat.solver import Undecided, solve
+from sat_scorers.verdict import Verdict, judged, unanswered
+
+_SHOWN = 2_000
+
+
+class Invalid(Exception):
+    """An answer that could be read, but names no assignment or formula of this problem."""
+
+
+def _numbers(formula: Formula) -> dict[str, int]:
+    names = formula.items or [str(variable) for variable in range(1, formula.n_vars + 1)]
+    return {key(name): variable for variable, name in enumerate(names, 1)}
+
+
+def _literals(values: Values, numbers: dict[str, int]) -> list[int]:
+    literals = []
+    for name, value in values:
+        for part in [name] if key(name) in numbers else name.split(" and "):
+            if key(part) not in numbers:
+                raise Invalid(f"{part[:40]!r} is not in the problem.")
+            literals.append(numbers[key(part)] * (1 if value else -1))
+    return literals
+
+
+def _assignment(values: Values, formula: Formula) -> list[int]:
+    literals = set(_literals(values, _numbers(formula)))
+    if both := [literal for literal in literals if literal > 0 and -literal in literals]:
+        if formula.items:
+            raise Invalid(f"{formula.items[min(both) - 1]!r} is on both lists.")
+        raise Invalid(f"Variable {min(both)} has both values.")
+    return sorted(literals, key=abs)
+
+
+def read_values(formula: Formula, reply: str) -> list[int] | bool | None:
+    """The literals that a reply states; False for "no", True for a bare "yes", None if neither.
+
+    Raises `Invalid` for an unknown name, or one with both values.
+    """
+    size = len({abs(literal) for clause in formula.clauses for literal in clause})
+    stated = read_search(reply, size, menu=bool(formula.items))
+    return _assignment(stated, formula) if isinstance(stated, list) else stated
+
+
+def read_clauses(formula: Formula, reply: str) -> list[list[int]] | None:
+    """The CNF that a reply states, in the formula's variables. Raises `Invalid` as above."""
+    numbers = _numbers(formula)
+    named = read_cnf(reply, set(numbers))
+    return None if named is None else [_literals(clause, numbers) for clause in named]
+
+
+def _check_label(formula: Formula, says: bool) -> Verdict:
+    truth = "satisfiable" if formula.satisfiable else "unsatisfiable"
+    return judged(
+        says == formula.satisfiable,
+        "yes" if says else "no",
+        f"The formula is {truth}.",
+        said_yes=says,
+    )
+
+
+def _check_values(formula: Formula, literals: Sequence[int]) -> Verdict:
+    answer = write_values(literals, formula.items)
+    failed = unsatisfied(formula.clauses, literals)
+    if not failed:
+        return judged(True, answer, "The stated values satisfy every clause.", said_yes=True)
+    clause = formula.clauses[failed[0]]
+    shown = write_clause(clause, formula.items) if formula.items else list(clause)
+    state = "false" if all(-lit in literals for lit in clause) else "left open by the stated values"
+    return judged(False, answer, f"Clause {failed[0] + 1}, {shown}, is {state}.", said_yes=True)
+
+
+def _can_be_completed(formula: Formula, literals: Sequence[int]) -> bool:
+    if not formula.satisfiable or len(literals) == formula.n_vars:
+        return False
+    try:
+        return solve([*formula.clauses, *([literal] for literal in literals)]) is not None
+    except Undecided:
+        return False
+
+
+def grade_decision(formula: Formula, reply: str) -> Verdict:
+    says = read_decision(reply)
+    return unanswered("yes or no", said_yes=False) if says is None else _check_label(formula, says)
+
+
+def grade_search(formula: Formula, reply: str) -> Verdict:
+    """Grade an assignment, or the two lists if the formula has `items`."""
+    try:
+        stated = read_values(formula, reply)
+    except Invalid as error:
+        return judged(False, "an invalid assignment", str(error), said_yes=True, completable=False)
+    if stated is None:
+        verdict = unanswered('an assignment or "no"', said_yes=False)
+    elif stated is True:
+        verdict = judged(False, "yes", 'A "yes" needs its assignment.', said_yes=True)
+    elif stated is False:
+        verdict = _check_label(formula, False)
+    else:
+        verdict = _check_values(formula, stated)
+    completable = verdict.outcome == "correct" or (
+        isinstance(stated, list) and _can_be_completed(formula, stated)
+    )
+    return replace(verdict, checks={**verdict.checks, "completable": completable})
+
+
+def grade_translation(formula: Formula, reply: str) -> Verdict:
+    """Have MiniSAT solve the reply's CNF, and grade that result against the true formula."""
+    try:
+        clauses = read_clauses(formula, reply)
+    except Invalid as error:
+        return judged(False, "an invalid formula", str(error), said_yes=False, faithful=False)
+    if clauses is None:
+        return unanswered("a formula in CNF", said_yes=False, faithful=False)
+    answer = write_cnf(clauses[:_SHOWN], formula.items)
+    faithful = clause_set(clauses) == clause_set(formula.clauses)
+    try:
+        # The true formula is known to be within reach, so only another needs a limit.
+        model = solve(clauses, conflicts=None) if faithful else solve(clauses)
+    except Undecided:
+        why = "This is not the true formula, and MiniSAT could not solve it within its limit."
+        return judged(False, answer, why, said_yes=False, faithful=False)
+    result = _check_label(formula, False) if model is None else _check_values(formula, model)
+    found = "no assignment" if model is None else "an assignment"
+    why = f"MiniSAT found {found}; {result.explanation[0].lower()}{result.explanation[1:]}"
+    return Verdict(result.outcome, answer, why, {**result.checks, "faithful": faithful})

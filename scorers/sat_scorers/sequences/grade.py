@@ -1,0 +1,70 @@
+"""The verdict on a reply about a number sequence."""
+
+import json
+from collections.abc import Sequence
+
+from sat_scorers import stack
+from sat_scorers.errors import InputError
+from sat_scorers.sequences.javascript import run_javascript
+from sat_scorers.sequences.read import LETTERS, NONE, read_javascript, read_pick, read_stack_program
+from sat_scorers.sequences.terms import LENGTH, grow, write_terms
+from sat_scorers.verdict import Verdict, judged, unanswered
+
+Sequences = Sequence[Sequence[int]]
+
+# The code sees only the seeds. Floating-point error is forgiven, since the language is exact.
+_HARNESS = """
+const next = (() => { const module = {}, exports = {};\n%s\n;return next; })();
+return %s.map(terms => {
+  while (terms.length < %d) {
+    const term = Number(next([...terms]) ?? NaN);
+    terms.push(Math.abs(term - Math.round(term)) < 1e-9 ? Math.round(term) : term);
+  }
+  return terms;
+});
+"""
+
+
+def grade_pick(answer: int, reply: str) -> Verdict:
+    pick = read_pick(reply)
+    if pick is None:
+        return unanswered("a choice")
+    letter = "NONE" if pick == NONE else LETTERS[pick]
+    return judged(pick == answer, letter, f"Choice {LETTERS[answer]} follows the rule.")
+
+
+def _compare(answer: str, made: Sequence[object], expected: Sequences) -> Verdict:
+    for terms, wanted in zip(made, expected, strict=True):
+        if terms != list(wanted):
+            got = write_terms(terms)[:200] if isinstance(terms, list) else "something else"
+            return judged(False, answer, f"It makes {got} where the rule makes {write_terms(wanted)}.")
+    return judged(True, answer, f"It reproduces all {len(expected)} sequences.")
+
+
+def grade_stack_program(expected: Sequences, reply: str) -> Verdict:
+    """Run the reply's program on the seeds of `expected`."""
+    text = read_stack_program(reply)
+    if text is None:
+        return unanswered("a program")
+    try:
+        program = stack.parse(text)
+    except InputError as error:
+        return judged(False, text[:200], str(error))
+    made = [list(grow(program, terms[:2])) for terms in expected]
+    return _compare(stack.to_text(program), made, expected)
+
+
+def grade_javascript(expected: Sequences, reply: str) -> Verdict:
+    """Run the reply's `next(terms)` on the seeds of `expected`."""
+    code = read_javascript(reply)
+    if code is None:
+        return unanswered("a code block that defines next(terms)")
+    seeds = json.dumps([list(terms[:2]) for terms in expected])
+    result = run_javascript(_HARNESS % (code.replace("export function", "function"), seeds, LENGTH))
+    try:
+        made = json.loads(result.text) if result.ok else None
+    except (ValueError, RecursionError):
+        made = None
+    if not isinstance(made, list) or len(made) != len(expected):
+        return judged(False, code, f"The code made no sequences: {result.text[:200]}")
+    return _compare(code, made, expected)
