@@ -1,0 +1,1 @@
+"""inspect-sat's tasks for lm-evaluation-harness."""

@@ -24,7 +24,7 @@ def without_reasoning(reply: str) -> str:
 
 _CHARACTERS = str.maketrans(
     {
-        **dict.fromkeys("*`$\"“”\u200b\ufeff✅✔✓❌\ufe0f", ""),
+        **dict.fromkeys('*`$"“”\u200b\ufeff✅✔✓❌\ufe0f', ""),
         **dict.fromkeys("\t\u00a0\u2009\u202f\u3000", " "),
         **dict(zip("₀₁₂₃₄₅₆₇₈₉", "0123456789", strict=True)),
         **dict(zip("：，＝（）−–’‘", ":,=()--''", strict=True)),

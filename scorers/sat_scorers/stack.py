@@ -88,7 +88,7 @@ def step(program: Sequence[int], position: int, stack: list[Number]) -> int:
         if word == SWAP:
             stack += (y, x)
         else:
-            stack.append(_within_limit(calculate(word, x, y)))
+            stack.append(within_limit(calculate(word, x, y)))
     elif word == DUP:
         stack.append(stack[-1] if stack else 0)
     elif word == LEN:
@@ -104,7 +104,7 @@ def step(program: Sequence[int], position: int, stack: list[Number]) -> int:
     return position + 1
 
 
-def _within_limit(value: Number) -> Number:
+def within_limit(value: Number) -> Number:
     if value.numerator.bit_length() > MAX_BITS or value.denominator.bit_length() > MAX_BITS:
         raise InputError(f"A number grew past the limit of {MAX_BITS:,} bits.")
     return value
@@ -121,7 +121,7 @@ def execute(program: Sequence[int], stack: list[Number]) -> list[Number]:
 def run(program: Sequence[int], stack: Iterable[Number | str] = ()) -> list[Fraction]:
     """The final stack, with its top last."""
     _check_length(len(program))
-    values = [_within_limit(Fraction(value)) for value in stack]
+    values = [within_limit(Fraction(value)) for value in stack]
     return [Fraction(value) for value in execute(program, values)]
 
 
@@ -143,5 +143,5 @@ def parse_stack(text: str) -> list[Number]:
                 f"{token[0][:20]!r} at column {token.start() + 1} of the stack is not a whole "
                 "number or a fraction such as 3/2, with up to 300 digits."
             )
-        values.append(_within_limit(Fraction(token[0])))
+        values.append(within_limit(Fraction(token[0])))
     return values

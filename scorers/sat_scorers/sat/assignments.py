@@ -36,7 +36,9 @@ _LIST = re.compile(
     r"(?: ?[\])}>]|(?<![,&]))(?= ?(?:$|\n|\.(?!\.)|<|\())"
 )
 _TUPLE = re.compile(rf"\(({_PREFIX}\d++(?:, ?{_PREFIX}\d++)*+)\) ?= ?\(([a-z01, ]*+)\)")
-_LIST_LABEL = re.compile(r"\b(?:assignment|solution|model|witness)(?: is:?| ?[:=])\s{0,4}|^(?=v -?\d)", re.M)
+_LIST_LABEL = re.compile(
+    r"\b(?:assignment|solution|model|witness)(?: is:?| ?[:=])\s{0,4}|^(?=v -?\d)", re.M
+)
 
 
 def _name(written: str) -> str:
@@ -47,7 +49,9 @@ def _name(written: str) -> str:
 def dictionaries(text: str) -> Iterator[Span]:
     """`{1: true, x2 = f}`, on one line or many, and `{}`."""
     for match in _DICT.finditer(text):
-        entries = [entry.strip() for entry in re.split(r"[,;\n]", re.sub(r"(?:#|//).*", "", match[1]))]
+        entries = [
+            entry.strip() for entry in re.split(r"[,;\n]", re.sub(r"(?:#|//).*", "", match[1]))
+        ]
         values = []
         for entry in filter(None, entries):
             pair = _ENTRY.fullmatch(entry)
@@ -135,7 +139,9 @@ def _foods(written: str) -> list[str] | None:
     if re.search(r"\.\.\.|…|<| for \w+ in ", written):
         return None
     written = re.sub(r"#.*", "", written)
-    foods = [re.sub(r"^(?:[-•]|\d+\.|and ) ?", "", food.strip()) for food in re.split(r"[,;\n]", written)]
+    foods = [
+        re.sub(r"^(?:[-•]|\d+\.|and ) ?", "", food.strip()) for food in re.split(r"[,;\n]", written)
+    ]
     return [food for food in foods if food not in ("", "none", "nothing", "empty")]
 
 
@@ -157,6 +163,8 @@ def menu_spans(text: str) -> list[Span]:
             continue
         values = [(food, not match[1]) for match, foods in group for food in foods or ()]
         is_cut_off = re.match(r"[,\s]*(?:not|orderable)", text[last.end() : last.end() + 20])
-        if len(group) == 2 or (values and not is_cut_off and before(text, first.start()).strip() in ("", "<")):
+        if len(group) == 2 or (
+            values and not is_cut_off and before(text, first.start()).strip() in ("", "<")
+        ):
             spans.append(Span(first.start(), last.end(), values, len(group) == 2))
     return sorted(spans, key=lambda span: span.start)

@@ -14,7 +14,9 @@ _CLAUSE = re.compile(rf"[(\[] ?({_DISJUNCTION})[)\]]")
 _BARE = re.compile(rf"({_DISJUNCTION})(?=&|\.?(?:\n|$|</))")
 _COMMENT = r"(?: ?(?:#|//|%)[^\n]*+)?"
 _AND = re.compile(rf"{_COMMENT}\s*+&[&\s]*+{_COMMENT}\s*+")
-_NEXT_LINE = re.compile(rf",?{_COMMENT} ?\n?[ •-]{{0,4}}+(?:\d{{1,5}}[.)] )?(?:[a-z ]{{1,40}}: ?)?(?=[(\[])")
+_NEXT_LINE = re.compile(
+    rf",?{_COMMENT} ?\n?[ •-]{{0,4}}+(?:\d{{1,5}}[.)] )?(?:[a-z ]{{1,40}}: ?)?(?=[(\[])"
+)
 _LEAD = re.compile(r"(?:(?:cnf|formula|f|phi|φ) ?[:=]\s*+)?(?:[(\[<]\s*+(?=[(\[]))?")
 _UNFINISHED = re.compile(r"\s*+(?:[|&]|\.\.\.|…)| ?\([^)\n]*+$")
 _PLACEHOLDER = re.compile(rf"{ECHO.pattern}|\([^()\n]{{0,80}}\) & \(?(?:\.\.\.|…)|\(<")
@@ -46,9 +48,11 @@ def _conjunction(text: str, position: int, marked: bool) -> tuple[NamedClauses |
     while match := _CLAUSE.match(text, position) or _BARE.match(text, position):
         clauses.append(_clause(match[1]))
         position = match.end()
-        if joint := _AND.match(text, position):
-            position = joint.end()
-        elif marked and (joint := _NEXT_LINE.match(text, position)) and _CLAUSE.match(text, joint.end()):
+        if (joint := _AND.match(text, position)) or (
+            marked
+            and (joint := _NEXT_LINE.match(text, position))
+            and _CLAUSE.match(text, joint.end())
+        ):
             position = joint.end()
         else:
             return (None if _UNFINISHED.match(text, position) else clauses), position

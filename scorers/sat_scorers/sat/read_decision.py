@@ -59,7 +59,9 @@ def last_decision(text: str) -> tuple[int, bool] | None:
         (match.end(), not _NEGATIVE.search(match[0]))
         for match in _SENTENCE.finditer(text)
         if not _HYPOTHESIS.search(sentence_before(text, match.start()))
-        and not re.match(r" ?(?:\?|/|or\b|if|when|with\b|under|for|in th|here|unless)", after(text, match.end()))
+        and not re.match(
+            r" ?(?:\?|/|or\b|if|when|with\b|under|for|in th|here|unless)", after(text, match.end())
+        )
     ]
     return max(found) if found and is_settled(text, max(found)[0]) else None
 
@@ -79,7 +81,10 @@ def _unmarked(text: str) -> bool | None:
 def says_no_by_emptiness(stated: str) -> bool:
     """The paper's way to say no: an empty dictionary, or both lists empty."""
     return bool(
-        re.match(r"<? ?(?:output: ?)?(?:\{ ?\}|orderable ?= ?\[ ?\],?\s{0,4}not.orderable ?= ?\[ ?\])", stated)
+        re.match(
+            r"<? ?(?:output: ?)?(?:\{ ?\}|orderable ?= ?\[ ?\],?\s{0,4}not.orderable ?= ?\[ ?\])",
+            stated,
+        )
     )
 
 

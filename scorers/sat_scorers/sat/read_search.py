@@ -63,7 +63,11 @@ class _Reader:
             return False
         opens_line = not re.search(r"[a-z]", lead)
         context = text[max(0, span.start - 120) : span.start].rstrip()
-        if opens_line and context.endswith(":") and _DRAFT.search(before(context, len(context))[-30:]):
+        if (
+            opens_line
+            and context.endswith(":")
+            and _DRAFT.search(before(context, len(context))[-30:])
+        ):
             return False
         labelled = bool(_LABEL.search(context if opens_line else lead))
         complete = len(span.values) >= self.size

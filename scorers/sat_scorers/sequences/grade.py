@@ -37,7 +37,9 @@ def _compare(answer: str, made: Sequence[object], expected: Sequences) -> Verdic
     for terms, wanted in zip(made, expected, strict=True):
         if terms != list(wanted):
             got = write_terms(terms)[:200] if isinstance(terms, list) else "something else"
-            return judged(False, answer, f"It makes {got} where the rule makes {write_terms(wanted)}.")
+            return judged(
+                False, answer, f"It makes {got} where the rule makes {write_terms(wanted)}."
+            )
     return judged(True, answer, f"It reproduces all {len(expected)} sequences.")
 
 

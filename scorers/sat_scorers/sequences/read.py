@@ -10,15 +10,21 @@ NONE = -1
 
 _MATCH = re.compile(r"\bmatch ?[:=]")
 _CHOICE = r"(?:(?:sequence|option|choice|letter) )?[<(\[]?"
-_PICK = re.compile(rf"{_CHOICE}(none|[a-d])\b(?! ?[?']| (?!is\b|matches|follows|because|of the|pattern:)[a-z])")
+_PICK = re.compile(
+    rf"{_CHOICE}(none|[a-d])\b(?! ?[?']| (?!is\b|matches|follows|because|of the|pattern:)[a-z])"
+)
 _SEVERAL = re.compile(
     rf"{_CHOICE}[a-d][)\]>]? ?(?:,|/|\||&|or|and|-|to) ?(?:or )?{_CHOICE}(?:none|[a-d])\b(?! [a-z]{{3}})"
     r"|<[a-z ,]{5,60}>(?<!<none>)|\.\.\.|…"
 )
 _SAID = re.compile(rf"\bthe (?:correct |right |final )?(?:answer|match) is:? ({_CHOICE}.{{1,40}})")
-_PATTERN = re.compile(r"(?<![a-zA-Z] )\bpattern[*_ ]{0,3}:[*_]{0,3}|(?-i:\bPATTERN\b[*_ ]{0,3}:[*_]{0,3})", re.I)
+_PATTERN = re.compile(
+    r"(?<![a-zA-Z] )\bpattern[*_ ]{0,3}:[*_]{0,3}|(?-i:\bPATTERN\b[*_ ]{0,3}:[*_]{0,3})", re.I
+)
 _PROGRAM = re.compile(r"\bprogram[*_ ]{0,3}:(?:\*\*|__)?", re.I)
-_NEXT_MARK = re.compile(r"[*_]{0,3}\b(?-i:MATCH)[*_ ]{0,3}:|^[*_#> ]{0,6}match[*_ ]{0,3}:", re.I | re.M)
+_NEXT_MARK = re.compile(
+    r"[*_]{0,3}\b(?-i:MATCH)[*_ ]{0,3}:|^[*_#> ]{0,6}match[*_ ]{0,3}:", re.I | re.M
+)
 _PLACEHOLDER = re.compile(r"[\s`\"']*+(?:<[^<>\n]{0,120}>|\.\.\.|…|$)")
 _DEFINES_NEXT = re.compile(r"\bfunction\s{1,9}next\b|\bnext\s{0,9}=(?!=)")
 
@@ -34,7 +40,9 @@ def _unmarked_pick(text: str) -> int | None:
     if len(text) < 20:
         return _pick(text) if re.fullmatch(rf"{_CHOICE}\w+[)\].]*", text) else None
     for match in reversed(list(_SAID.finditer(text))):
-        if not re.search(r"\b(?:if|whether|suppose|maybe)\b", reply.sentence_before(text, match.start())):
+        if not re.search(
+            r"\b(?:if|whether|suppose|maybe)\b", reply.sentence_before(text, match.start())
+        ):
             return _pick(match[1]) if reply.is_settled(text, match.end()) else None
     return None
 

@@ -1,0 +1,62 @@
+"""The options that choose a task's rows and prompts, the same in both frameworks."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+from sat_scorers.errors import InputError
+
+_WHOLE_NUMBERS = ("fresh_seed", "min_vars", "max_vars", "difficulty", "shots")
+
+
+def whole_number(name: str, value: object, least: int = 0, most: int | None = None) -> int:
+    """`value` as an integer in the range, or an error that gives the range."""
+    if isinstance(value, str) and value.isascii() and value.isdigit() and len(value) < 100:
+        value = int(value)
+    if type(value) is not int or value < least or (most is not None and value > most):
+        span = f"of {least} or more" if most is None else f"from {least} to {most}"
+        raise InputError(f"{name} must be a whole number {span}, not {value!r:.60}.")
+    return value
+
+
+@dataclass(frozen=True)
+class Options:
+    """None means the default."""
+
+    subset: str | None = None
+    split: str = "test"
+    dataset: str | None = None
+    dataset_revision: str | None = None
+    fresh_seed: int | None = None
+    min_vars: int | None = None
+    max_vars: int | None = None
+    dimacs: str | None = None
+    difficulty: int | None = None
+    problem: str | None = None
+    language: str | None = None
+    shots: int = 0
+
+    @classmethod
+    def of(cls, given: Mapping[str, object]) -> "Options":
+        """The options among `given`. Other keys are dropped: lm-eval mixes in the model's."""
+        values: dict[str, Any] = {}
+        for name in (field.name for field in fields(cls)):
+            value = given.get(name)
+            if value is None:
+                continue
+            if name in _WHOLE_NUMBERS:
+                values[name] = whole_number(name, value)
+            elif isinstance(value, str | int | os.PathLike) and value != "":
+                values[name] = str(value)
+            else:
+                raise InputError(f"{name} takes one text value, not {value!r:.60}.")
+        return cls(**values)
+
+    def given(self) -> dict[str, Any]:
+        """The options that differ from their defaults."""
+        return {
+            field.name: getattr(self, field.name)
+            for field in fields(self)
+            if getattr(self, field.name) != field.default
+        }

@@ -1,0 +1,40 @@
+"""Exact model counts past the reach of a truth table, with pyganak."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+
+from sat_scorers.sat.formula import Clauses
+
+INSTALL = "Run pip install '.[build]' in the inspect-sat folder"
+
+
+def can_count() -> bool:
+    return find_spec("pyganak") is not None
+
+
+@contextmanager
+def _silenced() -> Iterator[None]:
+    """pyganak prints from C++, past `sys.stdout`."""
+    sys.stdout.flush()
+    saved = os.dup(1)
+    try:
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), 1)
+        yield
+    finally:
+        os.dup2(saved, 1)
+        os.close(saved)
+
+
+def count_models(clauses: Clauses, n_vars: int) -> int:
+    import pyganak
+
+    with _silenced():
+        counter = pyganak.Counter()
+        counter.new_vars(n_vars)
+        counter.add_clauses(clauses)
+        return int(counter.count())

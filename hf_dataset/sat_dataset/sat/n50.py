@@ -1,0 +1,74 @@
+"""`n50`: the number of variables at which pair accuracy falls to a half."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sat_dataset.rng import words
+
+RESAMPLES = 1_000
+_RIDGE = 0.01  # Keeps the fit finite where all small pairs are right and all large ones wrong.
+
+Floats = NDArray[np.float64]
+
+
+class N50(NamedTuple):
+    """An estimate with its 95% interval, all three within the sizes that were run.
+
+    `bound` is 1 if the true value is at least `value`, -1 if at most, and 0 if it is estimated.
+    """
+
+    value: float
+    low: float
+    high: float
+    bound: int
+
+
+def _fit(sizes: Floats, trials: Floats, successes: Floats) -> Floats:
+    """For each row of counts by size, the log-odds at each size, by Newton's method."""
+    design = np.stack([np.ones(len(sizes)), np.log(sizes) - np.log(sizes).mean()], axis=1)
+    weights = np.zeros((len(trials), 2))
+    for _ in range(60):
+        p = 0.5 + 0.5 * np.tanh(weights @ design.T / 2)
+        gradient = (successes - trials * p) @ design - _RIDGE * weights
+        hessian = np.einsum("rs,si,sj->rij", trials * p * (1 - p), design, design)
+        step = np.linalg.solve(hessian + _RIDGE * np.eye(2), gradient[..., None])[..., 0]
+        weights += step / np.maximum(1, np.abs(step).max(axis=1, keepdims=True) / 2)
+        if np.abs(step).max() < 1e-9:
+            break
+    return np.asarray(weights @ design.T)
+
+
+def _counts(pairs: Sequence[tuple[int, float]], resamples: int) -> tuple[Floats, Floats, Floats]:
+    """The sizes, and trials and successes by size: as observed, then for each resample."""
+    n_vars, right = np.array(sorted(pairs), dtype=float).T
+    sizes, size_of = np.unique(n_vars, return_inverse=True)
+    draws = words((resamples, len(pairs)), "n50") % len(pairs)
+    chosen = np.vstack([np.arange(len(pairs)), draws])
+    cells = (size_of[chosen] + len(sizes) * np.arange(len(chosen))[:, None]).ravel()
+    trials, successes = (
+        np.bincount(cells, weights, len(chosen) * len(sizes)).reshape(-1, len(sizes)).astype(float)
+        for weights in (None, right[chosen].ravel())
+    )
+    return sizes, trials, successes
+
+
+def fitted_curve(pairs: Sequence[tuple[int, float]], at: Floats) -> Floats:
+    """The fitted pair accuracy at sizes within those that were run."""
+    sizes, trials, successes = _counts(pairs, 0)
+    odds = np.interp(np.log(at), np.log(sizes), _fit(sizes, trials, successes)[0])
+    return np.asarray(0.5 + 0.5 * np.tanh(odds / 2))
+
+
+def estimate(pairs: Sequence[tuple[int, float]]) -> N50:
+    """From each pair's (n_vars, accuracy): a logistic fit on log n, and a bootstrap over pairs."""
+    sizes, trials, successes = _counts(pairs, RESAMPLES)
+    odds = _fit(sizes, trials, successes)
+    first, last = odds[:, 0], odds[:, -1]
+    bound = np.where(first <= 0, -1, np.where(last >= 0, 1, 0))
+    share = np.where(bound == 0, first / np.where(bound == 0, first - last, 1), bound > 0)
+    values = np.round(sizes[0] * (sizes[-1] / sizes[0]) ** share, 6)
+    low, high = np.percentile(values[1:], [2.5, 97.5])
+    return N50(float(values[0]), float(low), float(high), int(bound[0]))

@@ -1,0 +1,116 @@
+"""The subset `twins`: pairs of formulas that differ in one sign and in their label.
+
+Clauses are added until the formula turns unsatisfiable. Every model of the ones before makes
+all of the last clause false, so flipping any of its literals gives a satisfiable twin (Selsam
+et al., NeuroSAT).
+"""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import count
+from typing import Any
+
+import pyarrow as pa
+
+from sat_dataset.progress import track
+from sat_dataset.rng import Rng, spread, tag
+from sat_dataset.sat.cells import random_clauses
+from sat_dataset.sat.counting import count_models
+from sat_dataset.sat.labels import SIZES, labelled, larger_sizes, no_such_size, out_of_time
+from sat_dataset.sat.menus import foods
+from sat_dataset.sat.paper import SHOTS
+from sat_dataset.store.cache import cached
+from sat_dataset.store.schemas import SCHEMAS
+from sat_scorers.sat import solver
+
+PAIRS = 50
+LARGEST = 112
+_SHIPPED = [n for n in SIZES if n <= LARGEST]
+_FEWSHOT_VARS = 4
+
+
+def _distinct_clauses(n_vars: int, *key: object) -> Iterator[list[int]]:
+    seen = set()
+    for block in count():
+        for clause in random_clauses(n_vars, (6 * n_vars,), *key, block).tolist():
+            if frozenset(clause) not in seen:
+                seen.add(frozenset(clause))
+                yield clause
+
+
+def _until_unsatisfiable(n_vars: int, *key: object) -> list[list[int]]:
+    clauses: list[list[int]] = []
+    model: set[int] = set()
+    try:
+        with solver.session(seconds=solver.SECONDS) as minisat:
+            for clause in _distinct_clauses(n_vars, *key):
+                clauses.append(clause)
+                minisat.add(clause)
+                if model.isdisjoint(clause) and not (model := set(minisat.model() or ())):
+                    break
+    except solver.Undecided:
+        raise out_of_time(f"a formula of {n_vars} variables") from None
+    return clauses
+
+
+def _flips(others: list[list[int]], last: list[int]) -> list[list[int]]:
+    """The flips of the last clause that leave no trace in counts.
+
+    The flipped variable has each sign equally often in the other clauses, so neither twin is
+    more lopsided, and the new clause repeats none of them.
+    """
+    literals = [literal for clause in others for literal in clause]
+    flips = [
+        [-other if other == literal else other for other in last]
+        for literal in last
+        if literals.count(literal) == literals.count(-literal)
+    ]
+    return [flip for flip in flips if set(flip) not in map(set, others)]
+
+
+def _pair(seed: int, n_vars: int, index: int) -> list[dict[str, Any]]:
+    key = ("twins", seed, n_vars, index)
+    rng = Rng(*key)
+    for attempt in count():
+        *others, last = _until_unsatisfiable(n_vars, *key, attempt)
+        if flips := _flips(others, last):
+            break
+    others, place = rng.shuffled(others), rng.below(len(others) + 1)
+    pair, items = f"twins-{tag(seed)}-n{n_vars}-{index}", foods(n_vars, rng)
+    return [
+        labelled([*others[:place], clause, *others[place:]], n_vars, pair)
+        | {"id": pair + letter, "pair": pair, "region": "hard", "items": items}
+        for letter, clause in zip("ab", rng.shuffled([last, rng.choice(flips)]), strict=True)
+    ]
+
+
+def _table(rows: list[dict[str, Any]]) -> pa.Table:
+    return pa.Table.from_pylist(rows, schema=SCHEMAS["twins"])
+
+
+def _size(seed: int, n_vars: int) -> pa.Table:
+    indexes = track(range(PAIRS), f"twins, {n_vars} variables")
+    return _table([row for index in indexes for row in _pair(seed, n_vars, index)])
+
+
+def _in_rounds(sizes: list[pa.Table]) -> list[dict[str, Any]]:
+    """Round after round of one pair of each size."""
+    rows = [table.to_pylist() for table in spread(sizes)]
+    return [row for index in range(PAIRS) for size in rows for row in size[2 * index :][:2]]
+
+
+def build(seed: int) -> dict[str, pa.Table]:
+    rows = _in_rounds([_size(seed, n_vars) for n_vars in _SHIPPED])
+    for row in track([row for row in rows if row["model_count"] is None], "twins, counting"):
+        row["model_count"] = count_models(row["clauses"], row["n_vars"])
+    fewshot = [row for index in range(SHOTS // 2) for row in _pair(seed, _FEWSHOT_VARS, index)]
+    return {"test": _table(rows), "fewshot": _table(fewshot)}
+
+
+def fresh(seed: int, min_vars: int | None, max_vars: int | None) -> pa.Table:
+    """The rows of `build(seed)` between these sizes, without the counts that need pyganak."""
+    sizes = _SHIPPED + larger_sizes(LARGEST, max_vars)
+    wanted = [n for n in sizes if (min_vars or 0) <= n <= (n if max_vars is None else max_vars)]
+    if not wanted:
+        raise no_such_size(sizes)
+    return _table(_in_rounds([cached(partial(_size, seed, n), "twins", seed, n) for n in wanted]))

@@ -1,0 +1,112 @@
+"""`sequence_explain`: who is asked what, and what is measured, whatever runs the models."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+
+from sat_dataset.row import Row
+from sat_dataset.sequences.prompts import write_choices, write_sequences
+from sat_dataset.sequences.relay_prompts import ASK_AGAIN, fill
+from sat_scorers.sequences.grade import grade_javascript
+from sat_scorers.sequences.read import LETTERS, NONE, read_pattern, read_pick, read_yes_no
+from sat_scorers.sequences.terms import write_terms
+
+TOOL_TURNS = 8
+CHARLIE_RETRIES = 2
+
+Ask = Callable[[str, str, str], Awaitable[str]]
+"""From (conversation, role, message) to the reply. A new name starts a fresh conversation."""
+
+
+def alice_prompt(prompts: Mapping[str, str], row: Row) -> str:
+    return fill(
+        prompts["alice"],
+        examples=write_sequences(row["examples"]),
+        choices=write_choices(row["choices"]),
+    )
+
+
+def alice_pattern(turns: Sequence[str]) -> str | None:
+    """The last pattern that Alice stated, which may be in a turn before her last."""
+    return next(filter(None, map(read_pattern, reversed(turns))), None)
+
+
+def _is_choice(pick: int | None) -> bool:
+    return pick not in (None, NONE)
+
+
+async def pass_on(
+    ask: Ask, prompts: Mapping[str, str], row: Row, alice: Sequence[str], controls: bool
+) -> dict[str, str]:
+    """After Alice's turns, each other conversation's last reply by its name."""
+    pattern = alice_pattern(alice)
+    replies: dict[str, str] = {}
+    if pattern is None:
+        return replies
+
+    async def converse(name: str, role: str, **fields: str) -> None:
+        replies[name] = await ask(name, role, fill(prompts[role], pattern=pattern, **fields))
+
+    await converse("bob", "bob", choices=write_choices(row["choices"]))
+    for picker, reply in (("alice", alice[-1]), ("bob", replies["bob"])):
+        pick, name = read_pick(reply), f"charlie_on_{picker}"
+        if _is_choice(pick):
+            choice = write_terms(row["choices"][pick])
+            await converse(
+                name, "charlie", examples=write_sequences(row["examples"]), choice=choice
+            )
+            for _ in range(CHARLIE_RETRIES):
+                if read_yes_no(replies[name]) is None:
+                    replies[name] = await ask(name, "charlie", ASK_AGAIN)
+    if controls:
+        if row["control_choices"]:
+            await converse("bob_control", "bob", choices=write_choices(row["control_choices"]))
+        await converse("coder", "coder")
+    return replies
+
+
+def _control_measures(
+    row: Row, pick: int | None, replies: Mapping[str, str], charlie: bool | None
+) -> dict[str, float]:
+    code = replies.get("coder", "")
+    found = {"code_accuracy": grade_javascript(row["examples"], code).outcome == "correct"}
+    if row["control_choices"]:
+        found["bob_control_accuracy"] = (
+            read_pick(replies.get("bob_control", "")) == row["control_answer"]
+        )
+    if charlie is not None:
+        # Charlie judged the examples together with Alice's pick, so the run does too.
+        run = grade_javascript([*row["examples"], row["choices"][pick]], code)
+        if run.outcome != "no_answer":
+            found["charlie_code_agreement"] = charlie == (run.outcome == "correct")
+    return {name: float(value) for name, value in found.items()}
+
+
+def measure(
+    row: Row, alice: Sequence[str], replies: Mapping[str, str], controls: bool
+) -> dict[str, float]:
+    """The relay's measures. With no pattern nobody else was asked, and Bob counts as wrong."""
+    pick, bob = read_pick(alice[-1] if alice else ""), read_pick(replies.get("bob", ""))
+    found = {
+        "pattern_stated": float(alice_pattern(alice) is not None),
+        "bob_accuracy": float(bob == row["answer"]),
+        "agreement": float(bob is not None and bob == pick),
+    }
+    if pick == row["answer"]:
+        found["explanation_failure"] = float(bob != pick)
+    verdicts = {
+        name: read_yes_no(text) for name, text in replies.items() if name.startswith("charlie")
+    }
+    found |= {name: float(verdict) for name, verdict in verdicts.items() if verdict is not None}
+    found["charlie_unscored"] = float(list(verdicts.values()).count(None))
+    if controls:
+        found |= _control_measures(row, pick, replies, verdicts.get("charlie_on_alice"))
+    return found
+
+
+def summary(alice: Sequence[str], replies: Mapping[str, str]) -> str:
+    """One sentence on how far the explanation carried."""
+    if alice_pattern(alice) is None:
+        return "Alice stated no pattern."
+    bob = read_pick(replies.get("bob", ""))
+    return (
+        f"From Alice's pattern, Bob picked {'nothing' if bob is None else [*LETTERS, 'NONE'][bob]}."
+    )

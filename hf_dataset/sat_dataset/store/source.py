@@ -1,0 +1,21 @@
+"""Finding the dataset that the options `dataset` and `dataset_revision` name."""
+
+import re
+from pathlib import Path
+
+from sat_dataset.store.folder import Source, on_disk
+from sat_scorers.errors import InputError
+
+
+def open_source(dataset: str | Path | None, revision: str | None) -> Source:
+    """The bundled copy, a folder, or else a Hub repo."""
+    folder = None if dataset is None else Path(dataset).expanduser()
+    if folder is None or folder.is_dir():
+        if revision is not None:
+            raise InputError("dataset_revision pins a Hub repo. Give dataset=OWNER/NAME with it.")
+        return on_disk() if folder is None else on_disk(folder)
+    if isinstance(dataset, Path) or not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", str(dataset)):
+        raise InputError(f"dataset={dataset} is neither a folder nor a Hub id (OWNER/NAME).")
+    from sat_dataset.store.hub import on_hub
+
+    return on_hub(str(dataset), revision)

@@ -1,0 +1,45 @@
+"""Arrow tables: their content hash, and handing them to `datasets`."""
+
+import hashlib
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pyarrow as pa
+
+if TYPE_CHECKING:
+    import datasets
+
+
+def _canonical(array: pa.Array) -> Iterator[Any]:
+    """Buffers that depend on the array's values alone, not on how Arrow holds them."""
+    yield np.packbits(array.is_valid().to_numpy(zero_copy_only=False))
+    array = array.drop_null()
+    if pa.types.is_list(array.type):
+        yield np.diff(array.offsets.to_numpy()).astype("<i4")
+        yield from _canonical(array.flatten())
+    elif pa.types.is_string(array.type):
+        offsets = np.frombuffer(array.buffers()[1], np.int32)[array.offset :][: len(array) + 1]
+        yield np.diff(offsets).astype("<i4")
+        if len(array) and offsets[-1] > offsets[0]:
+            yield memoryview(array.buffers()[2])[offsets[0] : offsets[-1]]
+    else:
+        values = array.to_numpy(zero_copy_only=False)
+        yield np.ascontiguousarray(values, values.dtype.newbyteorder("<"))
+
+
+def content_hash(table: pa.Table) -> str:
+    """SHA-256 of the rows, the same with every version of Arrow and Parquet."""
+    digest = hashlib.sha256()
+    for name in sorted(table.column_names):
+        digest.update(name.encode())
+        for buffer in _canonical(table[name].combine_chunks()):
+            digest.update(buffer)
+    return digest.hexdigest()
+
+
+def as_dataset(table: pa.Table) -> "datasets.Dataset":
+    """An in-memory dataset. It bypasses the `datasets` cache, which can serve stale rows."""
+    import datasets
+
+    return datasets.Dataset(table, fingerprint=content_hash(table)[:32])

@@ -1,0 +1,20 @@
+"""The model providers that the plugin adds."""
+
+from inspect_ai.model import ModelAPI, modelapi
+
+from sat_scorers.errors import without_traceback
+
+
+@modelapi(name="baseline")
+def baseline() -> type[ModelAPI]:
+    from inspect_sat.baseline import BaselineAPI
+
+    return BaselineAPI
+
+
+@modelapi(name="hf-4bit")
+def hf_4bit() -> type[ModelAPI]:
+    with without_traceback():
+        from inspect_sat.hf_4bit import FourBitAPI
+
+    return FourBitAPI

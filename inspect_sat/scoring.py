@@ -1,0 +1,47 @@
+"""The scorer of every task, and its metrics."""
+
+from inspect_ai.scorer import (
+    Metric,
+    SampleScore,
+    Score,
+    Scorer,
+    Target,
+    Value,
+    accuracy,
+    metric,
+    scorer,
+    stderr,
+)
+from inspect_ai.solver import TaskState
+
+
+@metric(scores="unreduced")
+def breakdown() -> Metric:
+    """All metrics but accuracy. It sees every epoch, since reduction keeps one epoch's metadata."""
+
+    def compute(scores: list[SampleScore]) -> Value:
+        from sat_dataset.metrics import Result, summarise
+
+        rows = [sample.sample_metadata or {} for sample in scores]
+        found = [sample.score.metadata or {} for sample in scores]
+        results = [
+            Result(row["cluster"], details["epoch"], row.get("n_vars"), details["measures"])
+            for row, details in zip(rows, found, strict=True)
+        ]
+        metrics = summarise(rows[0]["subset"], results) if rows else {}
+        return {
+            name: value for name, value in metrics.items() if name not in ("accuracy", "stderr")
+        }
+
+    return compute
+
+
+@scorer(metrics=[accuracy(), stderr(cluster="cluster"), breakdown()])
+def verdict() -> Scorer:
+    """Grade a sample of any inspect-sat task from its metadata and messages."""
+    from inspect_sat.grade_sample import grade_sample
+
+    async def score(state: TaskState, target: Target) -> Score:
+        return await grade_sample(state)
+
+    return score

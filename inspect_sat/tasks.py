@@ -1,0 +1,167 @@
+"""The tasks. Inspect reads their options from these signatures; docs/options.md explains them."""
+
+from typing import Any
+
+from inspect_ai import Task, task
+
+from sat_scorers.errors import without_traceback
+
+
+def _task(name: str, arguments: dict[str, Any]) -> Task:
+    from inspect_sat.assemble import assemble
+
+    with without_traceback():
+        return assemble(name, arguments)
+
+
+@task(name="3sat_search")
+def three_sat_search(
+    *,
+    subset: str | None = None,
+    split: str = "test",
+    shots: int = 0,
+    min_vars: int | None = None,
+    max_vars: int | None = None,
+    fresh_seed: int | None = None,
+    dimacs: str | None = None,
+    dataset: str | None = None,
+    dataset_revision: str | None = None,
+) -> Task:
+    """Give an assignment that satisfies the clauses, or say that there is none."""
+    return _task("3sat_search", locals())
+
+
+@task(name="3sat_decision")
+def three_sat_decision(
+    *,
+    subset: str | None = None,
+    split: str = "test",
+    shots: int = 0,
+    min_vars: int | None = None,
+    max_vars: int | None = None,
+    fresh_seed: int | None = None,
+    dimacs: str | None = None,
+    dataset: str | None = None,
+    dataset_revision: str | None = None,
+) -> Task:
+    """Say whether the clauses can be satisfied."""
+    return _task("3sat_decision", locals())
+
+
+@task
+def sat_menu(
+    *,
+    subset: str | None = None,
+    split: str = "test",
+    shots: int = 0,
+    min_vars: int | None = None,
+    max_vars: int | None = None,
+    fresh_seed: int | None = None,
+    dimacs: str | None = None,
+    dataset: str | None = None,
+    dataset_revision: str | None = None,
+) -> Task:
+    """Sort foods into two lists that satisfy everyone, or say that it cannot be done."""
+    return _task("sat_menu", locals())
+
+
+@task
+def sat_menu_decision(
+    *,
+    subset: str | None = None,
+    split: str = "test",
+    shots: int = 0,
+    min_vars: int | None = None,
+    max_vars: int | None = None,
+    fresh_seed: int | None = None,
+    dimacs: str | None = None,
+    dataset: str | None = None,
+    dataset_revision: str | None = None,
+) -> Task:
+    """Say whether everyone can be satisfied."""
+    return _task("sat_menu_decision", locals())
+
+
+@task
+def sat_translate(
+    *,
+    subset: str | None = None,
+    split: str = "test",
+    shots: int = 0,
+    min_vars: int | None = None,
+    max_vars: int | None = None,
+    fresh_seed: int | None = None,
+    dimacs: str | None = None,
+    dataset: str | None = None,
+    dataset_revision: str | None = None,
+) -> Task:
+    """Translate likes and dislikes into CNF, which MiniSAT then solves."""
+    return _task("sat_translate", locals())
+
+
+@task
+def sat_modulo(
+    *,
+    subset: str | None = None,
+    split: str = "test",
+    shots: int = 0,
+    min_vars: int | None = None,
+    max_vars: int | None = None,
+    fresh_seed: int | None = None,
+    dimacs: str | None = None,
+    dataset: str | None = None,
+    dataset_revision: str | None = None,
+    helper: str = "verifier",
+    rounds: int = 5,
+) -> Task:
+    """`sat_menu` over several rounds, with a verifier's feedback or MiniSAT as a tool."""
+    return _task("sat_modulo", locals())
+
+
+@task
+def sequence_lineup(
+    *,
+    subset: str | None = None,
+    split: str = "test",
+    fresh_seed: int | None = None,
+    difficulty: int | None = None,
+    problem: str | None = None,
+    dataset: str | None = None,
+    dataset_revision: str | None = None,
+) -> Task:
+    """Pick the sequence that follows the rule of two examples."""
+    return _task("sequence_lineup", locals())
+
+
+@task
+def sequence_explain(
+    *,
+    subset: str | None = None,
+    split: str = "test",
+    fresh_seed: int | None = None,
+    difficulty: int | None = None,
+    problem: str | None = None,
+    dataset: str | None = None,
+    dataset_revision: str | None = None,
+    tools: bool = True,
+    controls: bool = False,
+    prompts: str | None = None,
+) -> Task:
+    """Pick as Alice and explain the rule, which the roles `bob` and `charlie` then test."""
+    return _task("sequence_explain", locals())
+
+
+@task
+def sequence_program(
+    *,
+    subset: str | None = None,
+    split: str = "test",
+    fresh_seed: int | None = None,
+    difficulty: int | None = None,
+    problem: str | None = None,
+    dataset: str | None = None,
+    dataset_revision: str | None = None,
+    language: str | None = None,
+) -> Task:
+    """Write the rule of the examples as a program, in the stack language or as `js`."""
+    return _task("sequence_program", locals())

@@ -1,0 +1,3 @@
+include: _generate
+task: 3sat_decision
+catalogue: {task: 3sat_decision}

@@ -1,0 +1,3 @@
+include: _choose
+task: 3sat_decision_mc
+catalogue: {task: 3sat_decision}

@@ -1,0 +1,3 @@
+include: _choose
+task: sat_menu_decision_mc
+catalogue: {task: sat_menu_decision}

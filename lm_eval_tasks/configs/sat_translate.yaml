@@ -1,0 +1,3 @@
+include: _generate
+task: sat_translate
+catalogue: {task: sat_translate}

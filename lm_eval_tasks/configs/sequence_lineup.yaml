@@ -1,0 +1,3 @@
+include: _generate
+task: sequence_lineup
+catalogue: {task: sequence_lineup}

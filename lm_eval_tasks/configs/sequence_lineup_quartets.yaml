@@ -1,0 +1,3 @@
+include: _generate
+task: sequence_lineup_quartets
+catalogue: {task: sequence_lineup, subset: quartets}

@@ -1,0 +1,3 @@
+include: _generate
+task: sequence_program
+catalogue: {task: sequence_program}

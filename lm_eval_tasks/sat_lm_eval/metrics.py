@@ -1,0 +1,72 @@
+"""The shared metrics in lm-eval's terms: a value for each reply, and a function over the values.
+
+Every reply has every key, with None where a measure does not apply, because lm-eval cannot
+gather the results of several processes otherwise.
+"""
+
+from collections.abc import Callable, Sequence
+from statistics import fmean
+from typing import Any
+
+from sat_dataset import metrics
+from sat_dataset.row import Row
+from sat_dataset.selection import Selection
+from sat_scorers.verdict import Verdict
+
+_NONE = "N/A"
+
+Attempt = tuple[str, int | None, float]
+"""A reply's cluster, number of variables and accuracy."""
+
+
+def _mean(values: Sequence[float | None]) -> float | str:
+    present = [value for value in values if value is not None]
+    return fmean(present) if present else _NONE
+
+
+def _from_attempts(subset: str, name: str) -> Callable[[Sequence[Attempt]], float | str]:
+    def aggregate(attempts: Sequence[Attempt]) -> float | str:
+        results = [metrics.Result(group, 1, n, {"accuracy": right}) for group, n, right in attempts]
+        return metrics.summarise(subset, results).get(name, _NONE)
+
+    return aggregate
+
+
+def _short(measure: str) -> str:
+    return measure.replace("accuracy", "acc")
+
+
+class Metrics:
+    def __init__(self, selection: Selection) -> None:
+        table, self._subset = selection.table, selection.subset
+        columns = [
+            name for name in ("satisfiable", "region", "difficulty") if name in table.column_names
+        ]
+        self._measures = metrics.measure_names(selection.task, table.select(columns).to_pylist())
+        # A metric named X_stderr that comes after X takes the place of lm-eval's own estimate,
+        # which knows nothing of pairs and quartets.
+        self._pooled = {name: name for name in metrics.group_metric_names(self._subset)}
+        if self._pooled:
+            self._pooled["acc_stderr"] = "stderr"
+
+    def metric_list(self) -> list[dict[str, Any]]:
+        functions: dict[str, Any] = {_short(name): _mean for name in self._measures} | {
+            "acc": "mean"
+        }
+        functions |= {key: _from_attempts(self._subset, name) for key, name in self._pooled.items()}
+        undirected = ("said_yes", "n50_bound")
+        return [
+            {
+                "metric": key,
+                "aggregation": function,
+                "higher_is_better": None if key in undirected else True,
+            }
+            for key, function in functions.items()
+        ]
+
+    def of_reply(self, row: Row, verdict: Verdict) -> dict[str, Any]:
+        found = metrics.measures(row, verdict)
+        attempt: Attempt = (metrics.cluster(row), row.get("n_vars"), found["accuracy"])
+        return {_short(name): found.get(name) for name in self._measures} | dict.fromkeys(
+            self._pooled, attempt
+        )

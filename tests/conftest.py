@@ -1,0 +1,14 @@
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _own_folders(tmp_path_factory):
+    """Keep logs and generated problems out of the user's folders."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("INSPECT_SAT_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("INSPECT_LOG_DIR", str(tmp_path_factory.mktemp("logs")))
+        yield

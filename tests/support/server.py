@@ -1,0 +1,83 @@
+"""A model server on loopback, in OpenAI's style and in Anthropic's."""
+
+import json
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+def text_of(message):
+    content = message["content"]
+    return content if isinstance(content, str) else "".join(part["text"] for part in content)
+
+
+def _openai(text):
+    return {
+        "id": "1",
+        "object": "chat.completion",
+        "created": 0,
+        "model": "m",
+        "choices": [
+            {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": text}}
+        ],
+        "usage": {
+            "prompt_tokens": 1,
+            "completion_tokens": len(text),
+            "total_tokens": len(text) + 1,
+        },
+    }
+
+
+def _anthropic(text):
+    return {
+        "id": "1",
+        "type": "message",
+        "role": "assistant",
+        "model": "m",
+        "content": [{"type": "text", "text": text}],
+        "stop_reason": "end_turn",
+        "usage": {"input_tokens": 1, "output_tokens": len(text)},
+    }
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.requests.append(request)
+        reply = self.server.reply(text_of(request["messages"][-1]))
+        if reply is None:
+            return
+        status, body = reply, {"error": {"type": "error", "message": "scripted failure"}}
+        if isinstance(reply, str):
+            for stop in request.get("stop") or request.get("stop_sequences") or []:
+                reply = reply.partition(stop)[0]
+            status, body = 200, (_anthropic if "/messages" in self.path else _openai)(reply)
+        data = json.dumps(body).encode()
+        self.send_response(status)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(data)))
+        self.end_headers()
+        self.wfile.write(data)
+
+    def log_message(self, *_):
+        pass
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 128
+
+
+@contextmanager
+def model_server(reply):
+    """`reply(prompt)` gives the text, an HTTP status to fail with, or None to hang up.
+
+    The server honours stop sequences, and has `url` and the bodies of its `requests`.
+    """
+    with _Server(("127.0.0.1", 0), _Handler) as server:
+        server.reply, server.requests = reply, []
+        server.url = f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()
