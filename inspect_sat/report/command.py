@@ -1,0 +1,54 @@
+"""`inspect-sat report`."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from inspect_sat.report import leaderboard
+from inspect_sat.report.examples import examples
+from inspect_sat.report.figures import charts, figure_files
+from inspect_sat.report.output import as_csv, check_folder, write_files
+from inspect_sat.report.page import page
+from inspect_sat.report.runs import read_runs
+from inspect_sat.report.standings import Standing, boards
+from inspect_sat.report.terminal import print_boards
+from inspect_sat.report.text import one_line
+from sat_scorers.errors import InputError
+
+
+def _tables(standings: list[Standing]) -> dict[str, bytes]:
+    rows = [leaderboard.csv_row(standing) for standing in standings]
+    differences = [row for standing in standings for row in leaderboard.difference_rows(standing)]
+    whole = json.dumps(list(map(leaderboard.json_row, standings)), indent=2, allow_nan=False)
+    return {
+        "leaderboard.csv": as_csv(list(rows[0]), rows),
+        "leaderboard.json": f"{whole}\n".encode(),
+        "differences.csv": as_csv(leaderboard.DIFFERENCE_COLUMNS, differences),
+    }
+
+
+def report(logs: Sequence[Path], out: Path) -> None:
+    """Write the report of these log files and folders into `out`, and print its leaderboard."""
+    check_folder(out)
+    runs, notes = read_runs(logs)
+    shown = examples(runs, notes)
+    for note in notes:
+        click.echo(one_line(note), err=True)
+    if not runs:
+        raise InputError(
+            "Nothing to report. Give finished Inspect logs of inspect-sat's tasks, or the "
+            "--output_path of an lm-eval run with --log_samples."
+        )
+    ranked, sections = boards(runs), charts(runs)
+    print_boards(ranked)
+    drawn = [chart for section in sections.values() for chart in section]
+    files = figure_files(drawn, "figures/")
+    files |= _tables([standing for board in ranked for standing in board])
+    files["index.html"] = page(ranked, sections, files, shown, notes)
+    write_files(out, files, "report")
+    click.echo(
+        f"Wrote {out / 'index.html'}, leaderboard.csv, leaderboard.json, differences.csv, "
+        f"and figures/ ({len(drawn)}, each as SVG, PNG and CSV)."
+    )

@@ -1,0 +1,111 @@
+"""`inspect-sat describe`: the dataset's statistics and the phase transition."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import click
+import pyarrow as pa
+
+from inspect_sat.report.alpha_charts import ALPHA
+from inspect_sat.report.charts import Chart, Panel, Point, Series
+from inspect_sat.report.figures import figure_files
+from inspect_sat.report.output import as_csv, check_folder, write_files
+from inspect_sat.report.transition import of_dataset, of_large_formulas
+from sat_dataset.store.folder import on_disk
+from sat_dataset.store.schemas import SCHEMAS
+from sat_scorers.errors import InputError
+
+_MEANS = ("satisfiable", "n_vars", "n_clauses", "alpha", "difficulty")
+_LABELS = {True: "satisfiable", False: "unsatisfiable"}
+
+
+def _statistics(subset: str, split: str, table: pa.Table) -> dict[str, Any]:
+    means = {
+        f"mean_{name}": fmean(table[name].to_pylist()) if name in table.column_names else None
+        for name in _MEANS
+    }
+    return {"subset": subset, "split": split, "rows": len(table), **means}
+
+
+def _counted(label: str, style: int, values: Sequence[float], width: float = 1) -> Series:
+    """Each value counts at the nearest multiple of `width`."""
+    counts = Counter(int(value / width + 0.5) * width for value in values)
+    return Series(label, style, [Point(x, n, None, None, n) for x, n in sorted(counts.items())])
+
+
+def _by_label(table: pa.Table, subtitle: str) -> Iterator[Chart]:
+    """The paper's Figure 6."""
+    labels = table["satisfiable"].to_pylist()
+    for column, name, x_label, width in (
+        ("n_clauses", "clauses", "Clauses (to the nearest 5)", 5),
+        ("alpha", "alpha", f"{ALPHA}, to the nearest 0.5", 0.5),
+        ("n_vars", "variables", "Variables", 1),
+    ):
+        rows = list(zip(table[column].to_pylist(), labels, strict=True))
+        series = [
+            _counted(text, style, [value for value, own in rows if own is label], width)
+            for style, (label, text) in enumerate(_LABELS.items())
+        ]
+        yield Chart(
+            f"formulas-by-{name}",
+            f"Formulas by {'α' if name == 'alpha' else name}",
+            subtitle,
+            "",
+            "histogram",
+            x_label,
+            [Panel("Formulas", series, is_share=False)],
+            "alpha" if name == "alpha" else "whole",
+        )
+
+
+def _charts(tables: dict[tuple[str, str], pa.Table]) -> Iterator[Chart]:
+    split = "full" if ("paper", "full") in tables else "test"
+    if (paper := tables.get(("paper", split))) is not None:
+        yield from _by_label(paper, f"paper, {split} split, {len(paper):,} formulas")
+        yield of_dataset(paper)
+    yield of_large_formulas()
+    series = [
+        _counted(subset, style, tables[subset, "test"]["difficulty"].to_pylist())
+        for style, subset in enumerate(("lineups", "quartets"))
+        if (subset, "test") in tables
+    ]
+    if series:
+        yield Chart(
+            "sequences-by-difficulty",
+            "Sequence problems by difficulty",
+            "test split",
+            "",
+            "histogram",
+            "Difficulty (words in the program)",
+            [Panel("Rows", series, is_share=False)],
+            "whole",
+        )
+
+
+def describe(folder: Path, out: Path) -> None:
+    """Write the figures of the dataset in `folder` into `out`, and print its statistics."""
+    check_folder(out)
+    source = on_disk(folder)
+    tables: dict[tuple[str, str], pa.Table] = {
+        (subset, split): source.read(subset, split)
+        for subset, entry in source.manifest().items()
+        if subset in SCHEMAS
+        for split in ("test", "full")
+        if split in entry.splits and entry.splits[split].rows
+    }
+    if not tables:
+        raise InputError(f"{source.name} has no rows. Give a folder made by `inspect-sat build`.")
+    statistics = [_statistics(*key, table) for key, table in tables.items()]
+    for row in statistics:
+        means = [f"{n} {row[f'mean_{n}']:.2f}" for n in _MEANS if row[f"mean_{n}"] is not None]
+        click.echo(
+            f"{row['subset']}, {row['split']}: {row['rows']:,} rows; means: {', '.join(means)}"
+        )
+    charts = list(_charts(tables))
+    files = figure_files(charts) | {"statistics.csv": as_csv(list(statistics[0]), statistics)}
+    write_files(out, files, "describe")
+    names = ", ".join(chart.name for chart in charts)
+    click.echo(f"Wrote to {out}: statistics.csv, and as SVG, PNG and CSV: {names}.")

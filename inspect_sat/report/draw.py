@@ -1,0 +1,103 @@
+"""Laying a chart out, and rendering it."""
+
+import io
+import math
+import warnings
+
+import matplotlib.style
+from matplotlib.artist import Artist
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from inspect_sat.report import marks
+from inspect_sat.report.charts import Chart
+from inspect_sat.report.marks import THRESHOLD, wrapped
+from inspect_sat.report.styles import GREY, RC, SHADE, bar_look, look
+
+WIDTH = 6.0
+"""Inches. A narrow figure keeps its text readable on a phone."""
+_LINE = 0.21
+_MARKS = {
+    "bands": marks.bands,
+    "points": marks.points,
+    "histogram": marks.histogram,
+    "ranking": marks.ranking,
+    "matrix": marks.matrix,
+}
+
+
+def _legend(chart: Chart) -> list[tuple[Artist, str]]:
+    if chart.kind in ("ranking", "matrix"):
+        return []
+    styles = {series.label: series.style for panel in chart.panels for series in panel.series}
+    entries: list[tuple[Artist, str]] = [
+        (
+            Patch(**bar_look(style))
+            if chart.kind == "histogram"
+            else Line2D([], [], **look(style)),
+            wrapped(label, 60),
+        )
+        for label, style in styles.items()
+    ]
+    if chart.x_scale == "alpha":
+        entries.append((Line2D([], [], color=GREY, linewidth=1.1, ls=":"), f"α = {THRESHOLD}"))
+    if chart.hard:
+        entries.append((Patch(color=SHADE), "hard region"))
+    return entries
+
+
+def _grid(chart: Chart) -> tuple[int, int, float]:
+    """The rows and columns of panels, and their height in inches."""
+    count = len(chart.panels)
+    if chart.kind == "matrix":
+        rows = math.ceil(count / 2)
+        return rows, min(2, count), 0.4 + rows * (0.8 + 0.42 * len(chart.panels[0].series))
+    if chart.kind == "ranking":
+        lines = max(wrapped(series.label, 24).count("\n") for series in chart.panels[0].series)
+        return 1, 1, 0.7 + (0.36 + 0.15 * lines) * len(chart.panels[0].series)
+    return count, 1, 3.3 if count == 1 else 0.5 + 2.1 * count
+
+
+def figure(chart: Chart) -> Figure:
+    rows, columns, body = _grid(chart)
+    entries, subtitle = _legend(chart), wrapped(chart.subtitle, 70)
+    legend_columns = 2 if all(len(label) <= 26 for _, label in entries) else 1
+    lines = sum(label.count("\n") + 1 for _, label in entries)
+    head = 0.42 + 0.18 * (subtitle.count("\n") + 1)
+    foot = 0.08 + _LINE * math.ceil(lines / legend_columns)
+    height = head + body + foot
+    drawn = Figure(figsize=(WIDTH, height))
+    drawn.set_layout_engine("constrained", rect=(0.005, foot / height, 0.985, body / height))
+    drawn.text(0.015, 1 - 0.1 / height, chart.title, va="top", size=13, weight="bold")
+    drawn.text(0.015, 1 - 0.36 / height, subtitle, va="top", size=10, color=GREY)
+    for index, panel in enumerate(chart.panels):
+        axes = drawn.add_subplot(rows, columns, index + 1)
+        _MARKS[chart.kind](axes, chart, panel)
+        if index >= len(chart.panels) - columns:
+            axes.set_xlabel(chart.x_label)
+        if chart.kind == "matrix" and index % columns:
+            axes.tick_params(labelleft=False)
+        elif chart.kind == "matrix":
+            axes.set_ylabel(panel.y_label)
+    if entries:
+        handles, labels = zip(*entries, strict=True)
+        legend = drawn.legend(
+            handles, [""] * len(labels), loc="lower center", ncols=legend_columns, borderaxespad=0.1
+        )
+        # Set afterwards, since older matplotlib drops a label that starts with an underscore.
+        for text, label in zip(legend.get_texts(), labels, strict=True):
+            text.set_text(label)
+    return drawn
+
+
+def render(chart: Chart) -> dict[str, bytes]:
+    """The chart as SVG and as PNG, whatever the user's own matplotlib settings."""
+    svg, png = io.BytesIO(), io.BytesIO()
+    with matplotlib.style.context(["default", RC]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        drawn = figure(chart)
+        drawn.savefig(png, format="png", dpi=160)
+        drawn.set_layout_engine("none")
+        drawn.savefig(svg, format="svg", metadata={"Date": None})
+    return {"svg": svg.getvalue(), "png": png.getvalue()}

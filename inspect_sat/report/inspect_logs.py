@@ -1,0 +1,153 @@
+"""Reading Inspect's logs, one sample at a time."""
+
+import json
+import re
+from collections.abc import Collection, Iterator
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import Any
+from zipfile import ZipFile
+
+from inspect_ai.log import EvalLog, EvalSample, read_eval_log, resolve_sample_attachments
+from inspect_ai.scorer import Score
+
+from inspect_sat.relay import CONVERSATIONS, as_text
+from inspect_sat.report.contestants import contestant, relevant
+from inspect_sat.report.records import (
+    Contestant,
+    Log,
+    Problem,
+    Sample,
+    Setting,
+    Transcript,
+    Unusable,
+)
+from sat_dataset.row import Row
+
+_LIMITS = {"token_limit", "message_limit", "time_limit", "working_limit", "cost_limit"}
+_FIELDS = (
+    *("id", "epoch", "input", "target", "metadata", "messages", "output", "scores", "store"),
+    *("model_usage", "error", "limit", "attachments"),
+)
+
+
+def _stored(path: Path, places: Collection[int] | None) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Inspect's own readers either hold a whole log, or open it again for every sample."""
+    if path.suffix == ".json":
+        for place, stored in enumerate(json.loads(path.read_bytes()).get("samples") or []):
+            if places is None or place in places:
+                yield place, stored
+        return
+    with ZipFile(path) as archive:
+        # A sample that was written twice has two members, and its name stands for the later one.
+        for place, name in enumerate(dict.fromkeys(archive.namelist())):
+            if re.fullmatch(r"samples/.*\.json", name) and (places is None or place in places):
+                yield place, json.loads(archive.read(name))
+
+
+def _read(path: Path, places: Collection[int] | None = None) -> Iterator[tuple[int, EvalSample]]:
+    for place, stored in _stored(path, places):
+        sample = EvalSample.model_validate({key: stored[key] for key in _FIELDS if key in stored})
+        yield place, resolve_sample_attachments(sample)
+
+
+def _score(sample: EvalSample) -> Score | None:
+    """The latest of our scores: `inspect score` may have added another."""
+    ours = [s for s in (sample.scores or {}).values() if "measures" in (s.metadata or {})]
+    return ours[-1] if ours else None
+
+
+def _truncated(sample: EvalSample, max_tokens: int | None) -> bool:
+    output = sample.output
+    if sample.limit is not None or not output.choices:
+        return sample.limit is not None
+    if output.stop_reason == "unknown" and output.usage and max_tokens:
+        return output.usage.output_tokens >= max_tokens  # The hf provider gives no reason.
+    return output.stop_reason in ("max_tokens", "model_length")
+
+
+def _samples(path: Path, max_tokens: int | None) -> Iterator[tuple[Row, Sample]]:
+    for place, sample in _read(path):
+        score, errored = _score(sample), sample.error is not None
+        if score is None and not errored:
+            raise Unusable("is not scored. Run `inspect score --scorer inspect_sat/verdict` on it.")
+        measures = score.metadata["measures"] if score and score.metadata else {}
+        tokens = sum(usage.output_tokens for usage in sample.model_usage.values())
+        characters = sum(len(m.text) for m in sample.messages if m.role == "assistant")
+        record = Sample(
+            Problem.of(sample.metadata),
+            sample.epoch,
+            place,
+            {name: float(value) for name, value in measures.items()},
+            errored,
+            _truncated(sample, max_tokens),
+            # Some servers report 0 tokens for every reply.
+            None if errored or not sample.model_usage or (characters and not tokens) else tokens,
+            None if errored else characters,
+        )
+        yield sample.metadata, record
+
+
+def _explanation(sample: EvalSample, score: Score | None) -> str:
+    if sample.error is not None:
+        # Only the kind of error: its message quotes the request, with any seed or key.
+        kind = re.match(r"\w+(?=\()", sample.error.message)
+        return f"The sample ended with {kind[0] if kind else 'an error'}. Its log has the details."
+    if score is None:
+        return ""
+    return f"{score.explanation or ''}{f' The reply is {score.reason}.' if score.reason else ''}"
+
+
+def _transcripts(path: Path, places: Collection[int]) -> Iterator[tuple[int, Transcript]]:
+    for place, sample in _read(path, places):
+        own = [(str(message.role), as_text(message)) for message in sample.messages]
+        conversations = {
+            "alice" if sample.metadata["task"] == "sequence_explain" else "": own,
+            **{
+                name: [(speaker, text) for speaker, text in turns]
+                for name, turns in sample.store.get(CONVERSATIONS, {}).items()
+            },
+        }
+        score = _score(sample)
+        answer = score.answer if score else None
+        yield place, Transcript(sample.metadata, conversations, answer, _explanation(sample, score))
+
+
+def _contestant(header: EvalLog) -> Contestant:
+    spec = header.eval
+    generation = spec.model_generate_config.merge(header.plan.config).model_dump(mode="json")
+    generation |= spec.config.model_dump(mode="json", include=_LIMITS)
+    roles = {
+        role: [
+            (model["model"], relevant(model["config"]), relevant(model["args"]))
+            for model in (models if isinstance(models, list) else [models])
+        ]
+        for role, models in (spec.model_dump(include={"model_roles"})["model_roles"] or {}).items()
+    }
+    named = {role: "+".join(name for name, _, _ in models) for role, models in roles.items()}
+    if spec.solver:
+        named["solver"] = spec.solver
+    private = [relevant(spec.model_args), roles, spec.solver_args]
+    return contestant(spec.model, "Inspect", generation, named, private)
+
+
+def open_log(path: Path) -> Log:
+    header = read_eval_log(path, header_only=True)
+    record = (header.eval.metadata or {}).get("inspect_sat")
+    if record is None:
+        raise Unusable(f"is of the task {header.eval.task!r:.80}, which is not inspect-sat's.")
+    if header.status != "success":
+        raise Unusable(
+            f"is unfinished (status {header.status}). Finish it with `inspect eval-retry`."
+        )
+    if header.eval.config.log_samples is False:
+        raise Unusable("has no samples. Run it again without --no-log-samples.")
+    return Log(
+        path,
+        datetime.fromisoformat(header.stats.completed_at or header.eval.created).timestamp(),
+        Setting.of(record),
+        _contestant(header),
+        partial(_samples, path, header.plan.config.max_tokens),
+        partial(_transcripts, path),
+    )

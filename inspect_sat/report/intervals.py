@@ -1,0 +1,88 @@
+"""95% intervals for means over rows, where the rows of a pair or quartet are correlated."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from inspect_sat.report.records import Sample
+
+Z = 1.959964
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+
+class Value(NamedTuple):
+    """One row's number, averaged over its epochs."""
+
+    cluster: str
+    value: float
+    weight: float = 1.0
+
+
+Measure = Callable[[Sample], float | None]
+Estimator = Callable[[Sequence[Value]], Estimate]
+
+
+def right(sample: Sample) -> float:
+    return sample.right
+
+
+def by_row(samples: Iterable[Sample], measure: Measure = right) -> dict[str, Value]:
+    """By id, the rows that have this measure."""
+    epochs = defaultdict(list)
+    for sample in samples:
+        if (value := measure(sample)) is not None:
+            epochs[sample.problem.id, sample.problem.cluster].append(value)
+    return {
+        name: Value(cluster, sum(values) / len(values))
+        for (name, cluster), values in epochs.items()
+    }
+
+
+def _moments(values: Sequence[Value]) -> tuple[float, float, int]:
+    """The mean, its cluster-robust variance, and the number of clusters."""
+    total = math.fsum(value.weight for value in values)
+    mean = math.fsum(value.weight * value.value for value in values) / total
+    residuals: dict[str, float] = defaultdict(float)
+    for cluster, value, weight in values:
+        residuals[cluster] += weight * (value - mean)
+    return mean, math.fsum(r * r for r in residuals.values()) / total**2, len(residuals)
+
+
+def share(values: Sequence[Value]) -> Estimate:
+    """Wilson's interval, at the number of independent trials that would vary as much."""
+    p, variance, clusters = _moments(values)
+    rows = sum(v.weight for v in values) ** 2 / sum(v.weight**2 for v in values)
+    if clusters == 1 or not 0 < p < 1:
+        size = rows * clusters / len(values)
+    else:
+        size = min(rows, p * (1 - p) / variance) if variance else rows
+    centre = (p + Z * Z / (2 * size)) / (1 + Z * Z / size)
+    half = Z * math.sqrt(max(0, p * (1 - p)) / size + (Z / (2 * size)) ** 2) / (1 + Z * Z / size)
+    return Estimate(p, max(0.0, min(p, centre - half)), min(1.0, max(p, centre + half)))
+
+
+def amount(values: Sequence[Value]) -> Estimate:
+    """The normal interval for the mean of a count."""
+    mean, variance, clusters = _moments(values)
+    half = Z * math.sqrt(variance * clusters / max(1, clusters - 1))
+    return Estimate(mean, max(0.0, mean - half), mean + half)
+
+
+def difference(values: Sequence[Value]) -> Estimate:
+    """Agresti and Min's interval for paired differences, over clusters.
+
+    It adds half a cluster won, half a cluster lost and one tied, so full agreement on a few
+    rows does not give an interval of no width.
+    """
+    mean, variance, clusters = _moments(values)
+    size = clusters + 2
+    centre = clusters * mean / size
+    squares = clusters * (clusters * variance + mean**2) + 1
+    half = Z * math.sqrt((squares / size - centre**2) / size)
+    return Estimate(mean, max(-1.0, centre - half), min(1.0, centre + half))

@@ -1,0 +1,94 @@
+"""The leaderboard as data: the rows of its CSV and JSON files."""
+
+from typing import Any
+
+from inspect_sat.report.floors import FLOORS
+from inspect_sat.report.intervals import Estimate
+from inspect_sat.report.names import contestant_words, setting_words
+from inspect_sat.report.records import Run
+from inspect_sat.report.standings import Difference, Scores, Standing
+from sat_dataset.metrics import GROUPS
+
+DIFFERENCE_COLUMNS = (
+    *("task", "setting", "model", "against", "rows"),
+    *("difference", "difference_low", "difference_high"),
+)
+
+
+def _spread(name: str, values: tuple[float, ...] | None, parts: tuple[str, ...]) -> dict[str, Any]:
+    keys = [name, *(f"{name}_{part}" for part in parts)]
+    return dict(zip(keys, values, strict=True)) if values else dict.fromkeys(keys)
+
+
+def _interval(name: str, estimate: Estimate | None) -> dict[str, Any]:
+    return _spread(name, estimate, ("low", "high"))
+
+
+def _group_columns(subset: str, scores: Scores | None, suffix: str) -> dict[str, Any]:
+    columns: dict[str, Any] = {}
+    for name, (group, _) in GROUPS.items():
+        estimate = scores.group_accuracy if scores and name == subset else None
+        columns |= _interval(f"{group}_accuracy{suffix}", estimate)
+    return columns | _spread(
+        f"n50{suffix}", scores.n50 if scores else None, ("low", "high", "bound")
+    )
+
+
+def _setting(run: Run) -> str:
+    return ", ".join([*setting_words(run.setting), *contestant_words(run.contestant, run.variant)])
+
+
+def _difference(found: Difference | None) -> dict[str, Any]:
+    return {
+        "against": found.other.name if found else None,
+        "rows": found.rows if found else None,
+        **_interval("difference", found.estimate if found else None),
+    }
+
+
+def csv_row(standing: Standing) -> dict[str, Any]:
+    run, scored, floors = standing.run, standing.scored, standing.floors
+    setting = run.setting
+    best = _difference(standing.differences[0] if standing.differences else None)
+    return {
+        "model": run.contestant.model,
+        "task": setting.task,
+        "setting": _setting(run),
+        "rank": standing.rank,
+        "samples": len(run.samples),
+        **_interval("accuracy", scored.accuracy if scored else None),
+        "errored": standing.outcomes["errored"],
+        **_interval("accuracy_errors_as_wrong", standing.overall.accuracy),
+        **{f"{name}_floor": floors[name].accuracy if floors else None for name in FLOORS},
+        "correct": standing.outcomes["correct"],
+        "wrong": standing.outcomes["wrong"],
+        "unanswered": standing.outcomes["no_answer"],
+        "truncated": standing.truncated,
+        "mean_tokens": standing.tokens,
+        "mean_characters": standing.characters,
+        **_group_columns(setting.subset, scored, ""),
+        **_group_columns(setting.subset, standing.overall, "_errors_as_wrong"),
+        **{f"{n}_group_floor": floors[n].group_accuracy if floors else None for n in FLOORS},
+        **{key if "difference" in key else f"difference_{key}": x for key, x in best.items()},
+        "name": run.name,
+        "framework": run.contestant.framework,
+        "subset": setting.subset,
+        "shots": setting.shots,
+        "version": setting.version,
+        "content_hash": setting.content_hash,
+    }
+
+
+def difference_rows(standing: Standing) -> list[dict[str, Any]]:
+    run = standing.run
+    own = {"task": run.setting.task, "setting": run.title, "model": run.name}
+    return [own | _difference(found) for found in standing.differences]
+
+
+def json_row(standing: Standing) -> dict[str, Any]:
+    return csv_row(standing) | {
+        "options": dict(standing.run.setting.options),
+        "metrics": dict(standing.scored.metrics) if standing.scored else {},
+        "differences": [_difference(found) for found in standing.differences],
+        "logs": sorted({log.path.name for log in set(standing.run.sources)}),
+    }

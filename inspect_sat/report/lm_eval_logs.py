@@ -1,0 +1,131 @@
+"""Reading lm-eval's output: a results file, and beside it a samples file for each task."""
+
+import json
+from collections.abc import Collection, Iterator, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from inspect_sat.report.contestants import contestant, relevant
+from inspect_sat.report.records import (
+    Contestant,
+    Log,
+    Problem,
+    Sample,
+    Setting,
+    Transcript,
+    Turn,
+    Unusable,
+)
+from sat_dataset.catalogue import find_task
+from sat_dataset.metrics import group_metric_names
+from sat_dataset.row import Row
+
+Json = Mapping[str, Any]
+
+_NAMES = ("peft", "delta", "pretrained", "model", "path", "engine")
+_SEEDS = ("random_seed", "numpy_seed", "torch_seed")
+
+
+def stamp(path: Path) -> str:
+    """The time in a file's name, which a results file shares with its samples files."""
+    return path.stem.rpartition("_")[2]
+
+
+def _measure_name(key: str) -> str:
+    return "accuracy" + key[3:] if key == "acc" or key.startswith("acc_") else key
+
+
+def _samples(path: Path, setting: Setting, expected: int) -> Iterator[tuple[Row, Sample]]:
+    pooled = {"acc_stderr", *group_metric_names(setting.subset)}
+    count = place = 0
+    with path.open("rb") as lines:
+        for line in lines:
+            stored = json.loads(line)
+            if "acc" not in stored:
+                raise Unusable("is not scored. Run it again without --predict_only.")
+            measures = {
+                _measure_name(key): float(stored[key])
+                for key in stored["metrics"]
+                if key not in pooled and stored[key] is not None
+            }
+            length = None if setting.likelihood else len(stored["filtered_resps"][0] or "")
+            row = stored["doc"]
+            yield row, Sample(Problem.of(row), 1, place, measures, characters=length)
+            count, place = count + 1, place + len(line)
+    if count < expected:
+        raise Unusable(f"is unfinished: it has {count} of {expected} samples. Run it again.")
+
+
+def _prompt(argument: str | list[str]) -> list[Turn]:
+    """For a chat API, lm-eval logs the messages as JSON in a list."""
+    if isinstance(argument, str):
+        return [("user", argument)]
+    return [(message["role"], str(message["content"])) for message in json.loads(argument[0])]
+
+
+def _transcript(stored: Json, setting: Setting) -> Transcript:
+    requests = list(stored["arguments"].values())
+    reply = shown = stored["filtered_resps"][0] or ""
+    if setting.likelihood:
+        choices = {
+            request["arg_1"].strip(): float(response[0])
+            for request, response in zip(requests, stored["filtered_resps"], strict=True)
+        }
+        reply = f"ANSWER: {max(choices, key=choices.__getitem__)}"
+        shown = "\n".join(f"log-likelihood of {name}: {x:.3f}" for name, x in choices.items())
+    conversation = {"": [*_prompt(requests[0]["arg_0"]), ("assistant", shown)]}
+    task = find_task(setting.task, setting.option("language"))
+    if task.runs_code or task.version != setting.version:
+        why = "runs no model's code" if task.runs_code else "has another version of the task"
+        note = f"The outcome is from the log, which keeps no explanation. The report {why}."
+        return Transcript(stored["doc"], conversation, None, note)
+    verdict = task.grade(stored["doc"], reply)
+    return Transcript(stored["doc"], conversation, verdict.answer, verdict.explanation)
+
+
+def _transcripts(
+    path: Path, setting: Setting, places: Collection[int]
+) -> Iterator[tuple[int, Transcript]]:
+    with path.open("rb") as lines:
+        for place in places:
+            lines.seek(place)
+            yield place, _transcript(json.loads(lines.readline()), setting)
+
+
+def _contestant(results: Json, config: Json) -> Contestant:
+    run = results["config"]
+    arguments = run.get("model_args") or {}
+    if isinstance(arguments, str):
+        from lm_eval.utils import simple_parse_args_string
+
+        arguments = simple_parse_args_string(arguments)
+    model = next((arguments[name] for name in _NAMES if arguments.get(name)), run["model"])
+    private = [
+        relevant(arguments),
+        [run.get(name) for name in _SEEDS],
+        [results.get(name) for name in ("system_instruction", "chat_template")],
+    ]
+    generation = config.get("generation_kwargs") or {}
+    return contestant(str(model), "lm-eval", generation, {"backend": str(run["model"])}, private)
+
+
+def open_task(path: Path, results: Json, name: str) -> Log:
+    """One task of the results file at `path`."""
+    config = results["configs"][name]
+    record = (config.get("metadata") or {}).get("inspect_sat")
+    if record is None:
+        raise Unusable("is not one of inspect-sat's tasks.")
+    samples = path.with_name(f"samples_{name}_{stamp(path)}.jsonl")
+    if not samples.is_file():
+        raise Unusable(f"has no {samples.name} beside it. Run lm-eval with --log_samples.")
+    likelihood = config["output_type"] == "multiple_choice"
+    setting = Setting.of(record, int(config.get("num_fewshot") or 0), likelihood)
+    return Log(
+        samples,
+        float(results["date"]),
+        setting,
+        _contestant(results, config),
+        partial(_samples, samples, setting, results["results"][name].get("sample_len", 0)),
+        partial(_transcripts, samples, setting),
+    )

@@ -1,0 +1,172 @@
+"""What the report keeps of a log, whichever framework wrote it."""
+
+import math
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from sat_dataset.catalogue import TASKS
+from sat_dataset.metrics import cluster
+from sat_dataset.row import Row
+
+Outcome = Literal["correct", "wrong", "no_answer", "errored"]
+Pairs = tuple[tuple[str, str], ...]
+Turn = tuple[str, str]
+"""A speaker and a text."""
+
+
+class Unusable(Exception):
+    """Why a log cannot be reported, as a sentence that follows its name."""
+
+
+@dataclass(frozen=True, order=True)
+class Setting:
+    """What was asked. Runs are ranked against each other only within one setting."""
+
+    task: str
+    subset: str
+    shots: int
+    options: Pairs
+    likelihood: bool
+    version: int
+    content_hash: str
+
+    @classmethod
+    def of(
+        cls, record: Mapping[str, Any], shots: int | None = None, likelihood: bool = False
+    ) -> "Setting":
+        """From a log's `inspect_sat` record."""
+        if record["task"] not in TASKS:
+            raise Unusable(f"is of the task {record['task']!r:.60}, which this release lacks.")
+        options = {str(name): str(value) for name, value in record["options"].items()}
+        options.pop("subset", None)
+        if options.get("language") == "stack":
+            del options["language"]
+        own_shots = int(options.pop("shots", 0))
+        return cls(
+            record["task"],
+            str(record["subset"]),
+            own_shots if shots is None else shots,
+            tuple(sorted(options.items())),
+            likelihood,
+            int(record["version"]),
+            str(record["content_hash"]),
+        )
+
+    def option(self, name: str) -> str | None:
+        return dict(self.options).get(name)
+
+
+@dataclass(frozen=True)
+class Contestant:
+    """Who answered. `private` tells runs apart, and may hold secrets: it is never written."""
+
+    model: str
+    framework: str
+    public: Pairs
+    private: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """The columns of a row that the figures use."""
+
+    id: str
+    cluster: str
+    n_vars: int | None
+    alpha: float | None
+    satisfiable: bool | None
+    model_count: int | None
+    region: str | None
+    difficulty: int | None
+
+    @classmethod
+    def of(cls, row: Row) -> "Problem":
+        def column(name: str, kind: Callable[[Any], Any]) -> Any:
+            return None if row.get(name) is None else kind(row[name])
+
+        return cls(
+            str(row["id"]),
+            cluster(row),
+            column("n_vars", int),
+            column("alpha", float),
+            column("satisfiable", bool),
+            column("model_count", int),
+            column("region", str),
+            column("difficulty", int),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    """One attempt at a row, without its texts. `measures` is empty if it was not scored."""
+
+    problem: Problem
+    epoch: int
+    place: int
+    """Where its log has it."""
+    measures: Mapping[str, float]
+    errored: bool = False
+    truncated: bool | None = None
+    tokens: int | None = None
+    characters: int | None = None
+
+    def __post_init__(self) -> None:
+        needed = () if self.errored and not self.measures else ("accuracy", "answered")
+        if not all(0 <= self.measures[name] <= 1 for name in needed) or not all(
+            map(math.isfinite, self.measures.values())
+        ):
+            raise ValueError("a measure is out of range")
+
+    @property
+    def right(self) -> float:
+        """Accuracy, with an error as wrong."""
+        return self.measures.get("accuracy", 0.0)
+
+    @property
+    def outcome(self) -> Outcome:
+        if self.errored:
+            return "errored"
+        return "correct" if self.right else "wrong" if self.measures["answered"] else "no_answer"
+
+
+@dataclass(frozen=True)
+class Transcript:
+    """The texts of one sample."""
+
+    row: Row
+    conversations: Mapping[str, list[Turn]]
+    answer: str | None
+    explanation: str
+
+
+@dataclass(frozen=True, eq=False)
+class Log:
+    """One task in one log. Its texts stay on disk until `transcripts` is given their places."""
+
+    path: Path
+    time: float
+    setting: Setting
+    contestant: Contestant
+    samples: Callable[[], Iterable[tuple[Row, Sample]]]
+    transcripts: Callable[[Collection[int]], Iterable[tuple[int, Transcript]]]
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """All that one contestant did in one setting, with each sample once."""
+
+    setting: Setting
+    contestant: Contestant
+    title: str
+    """The setting's name, unique in the report."""
+    name: str
+    """The contestant's name, unique in the report."""
+    variant: int | None
+    """Its number among contestants that differ only in private settings."""
+    samples: list[Sample]
+    sources: list[Log]
+    """The log of each sample."""
+    floors: Mapping[str, Mapping[str, float]]
+    """By baseline and row id, the accuracy."""

@@ -1,0 +1,147 @@
+"""Each run's scores, and its rank and paired differences within its setting."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from inspect_sat.report.intervals import Estimate, Value, by_row, difference, share
+from inspect_sat.report.names import grouped
+from inspect_sat.report.records import Outcome, Run, Sample
+from sat_dataset import metrics
+from sat_dataset.sat.n50 import N50
+
+
+@dataclass(frozen=True)
+class Scores:
+    accuracy: Estimate
+    group_accuracy: Estimate | None
+    """Of whole pairs or quartets."""
+    n50: N50 | None
+    metrics: Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class Difference:
+    """This run's accuracy less another's, on the rows that both saw."""
+
+    other: Run
+    rows: int
+    estimate: Estimate
+
+
+@dataclass(frozen=True)
+class Floor:
+    accuracy: float
+    group_accuracy: float | None
+
+
+@dataclass(frozen=True)
+class Standing:
+    run: Run
+    rank: int
+    scored: Scores | None
+    """As the framework has them, without errored samples. None if all errored."""
+    overall: Scores
+    """With errored samples as wrong."""
+    floors: Mapping[str, Floor]
+    outcomes: Counter[Outcome]
+    truncated: int | None
+    tokens: float | None
+    characters: float | None
+    differences: list[Difference]
+    """From each run above it, the leader first."""
+
+
+def _result(sample: Sample, measures: Mapping[str, float]) -> metrics.Result:
+    return metrics.Result(sample.problem.cluster, sample.epoch, sample.problem.n_vars, measures)
+
+
+def whole_groups(subset: str, samples: Iterable[Sample]) -> dict[tuple[int | None, str], float]:
+    """By size and name, the accuracy of each pair or quartet, with errors as wrong."""
+    if subset not in metrics.GROUPS:
+        return {}
+    results = (_result(sample, {"accuracy": sample.right}) for sample in samples)
+    return metrics.whole_groups(results, metrics.GROUPS[subset][1])
+
+
+def _scores(subset: str, samples: Sequence[Sample]) -> Scores:
+    results = [_result(sample, sample.measures or {"accuracy": 0.0}) for sample in samples]
+    found = metrics.summarise(subset, results)
+    # Like Inspect, average a row's epochs first. It matters where only some of them errored.
+    rows = list(by_row(samples).values())
+    clusters = grouped(rows, lambda row: row.cluster).values()
+    accuracy = share(rows)
+    _, stderr = metrics.mean_and_error([row.value for row in cluster] for cluster in clusters)
+    groups = [Value(name, value) for (_, name), value in whole_groups(subset, samples).items()]
+    n50 = None
+    if "n50" in found:
+        n50 = N50(found["n50"], found["n50_low"], found["n50_high"], int(found["n50_bound"]))
+    found |= {"accuracy": accuracy.value, "stderr": stderr}
+    return Scores(accuracy, share(groups) if groups else None, n50, found)
+
+
+def _floor(run: Run, accuracies: Mapping[str, float]) -> Floor:
+    problems = {sample.problem.id: sample.problem for sample in run.samples}.values()
+    _, size = metrics.GROUPS.get(run.setting.subset, ("", 0))
+    groups = metrics.whole_groups(
+        (metrics.Result(p.cluster, 1, None, {"accuracy": accuracies[p.id]}) for p in problems), size
+    )
+    return Floor(
+        fmean(accuracies[p.id] for p in problems), fmean(groups.values()) if groups else None
+    )
+
+
+def _mean(values: Iterable[int | None]) -> float | None:
+    present = [value for value in values if value is not None]
+    return fmean(present) if present else None
+
+
+def _differences(
+    run: Run, above: list[Run], rows: Mapping[Run, dict[str, Value]]
+) -> list[Difference]:
+    found = []
+    for other in above:
+        theirs = rows[other]
+        shared = [
+            Value(own.cluster, own.value - theirs[name].value)
+            for name, own in rows[run].items()
+            if name in theirs
+        ]
+        if shared:
+            found.append(Difference(other, len(shared), difference(shared)))
+    return found
+
+
+def _ranked(runs: list[Run]) -> list[Standing]:
+    overall = {run: _scores(run.setting.subset, run.samples) for run in runs}
+    rows = {run: by_row(run.samples) for run in runs}
+    order = sorted(runs, key=lambda run: -overall[run].accuracy.value)
+    values = [overall[run].accuracy.value for run in order]
+    standings = []
+    for place, run in enumerate(order):
+        scored = [sample for sample in run.samples if sample.measures]
+        own: Scores | None = overall[run]
+        if len(scored) < len(run.samples):
+            own = _scores(run.setting.subset, scored) if scored else None
+        known = [sample.truncated for sample in run.samples if sample.truncated is not None]
+        standings.append(
+            Standing(
+                run,
+                values.index(values[place]) + 1,
+                own,
+                overall[run],
+                {name: _floor(run, found) for name, found in run.floors.items() if found},
+                Counter(sample.outcome for sample in run.samples),
+                sum(known) if known else None,
+                _mean(sample.tokens for sample in run.samples),
+                _mean(sample.characters for sample in run.samples),
+                _differences(run, order[:place], rows),
+            )
+        )
+    return standings
+
+
+def boards(runs: Sequence[Run]) -> list[list[Standing]]:
+    """For each setting, its runs from best to worst."""
+    return [_ranked(alike) for alike in grouped(runs, lambda run: run.setting).values()]

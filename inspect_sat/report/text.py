@@ -1,0 +1,32 @@
+"""Text from a log, made safe to show."""
+
+import re
+
+# Control characters, marks that reorder text, and what UTF-8 or XML cannot hold.
+_UNSAFE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+
+
+def printable(text: str) -> str:
+    return _UNSAFE.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def one_line(text: str) -> str:
+    return re.sub("[\n\t]", " ", printable(text))
+
+
+def clipped(text: str, limit: int) -> str:
+    """A long text's start and end, which is where a reply has its answer."""
+    if len(text) <= limit:
+        return text
+    gap = f"[… {len(text) - limit:,} characters left out …]"
+    return f"{text[: limit // 2]}\n{gap}\n{text[-limit // 2 :]}"
+
+
+def spreadsheet_cell(value: object) -> object:
+    """A spreadsheet takes a leading apostrophe to mean text, not a formula."""
+    if not isinstance(value, str):
+        return value
+    text = one_line(value)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
