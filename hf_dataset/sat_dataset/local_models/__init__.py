@@ -1,0 +1,1 @@
+"""What `hf-4bit` shares between the frameworks. Only `loading` needs torch."""

@@ -1,0 +1,97 @@
+"""`hf-4bit/<name>`: Inspect's Hugging Face provider, in 4-bit."""
+
+# ruff: noqa: E402
+from sat_dataset.local_models.extra import require_extra
+
+require_extra()
+
+from typing import Any
+
+from inspect_ai.model import ChatMessage, GenerateConfig, ModelAPI, ModelOutput
+from inspect_ai.model._providers.hf import HuggingFaceAPI, hub_token
+from inspect_ai.tool import ToolChoice, ToolInfo
+
+from sat_dataset.catalogue import MAX_TOKENS
+from sat_dataset.local_models.arguments import read_arguments
+from sat_dataset.local_models.context import reply_limit
+from sat_dataset.local_models.loading import announce, loading, plan
+from sat_scorers.errors import InputError
+
+_CONTEXT_NAMES = ("n_positions", "max_position_embeddings", "n_ctx")
+
+
+class FourBitAPI(HuggingFaceAPI):
+    def __init__(
+        self,
+        model_name: str,
+        base_url: str | None = None,
+        api_key: str | None = None,
+        config: GenerateConfig | None = None,
+        **model_args: Any,
+    ) -> None:
+        if api_key and hub_token(api_key) is None:
+            # With a placeholder for a key, Inspect makes a second provider only to ask its name.
+            ModelAPI.__init__(self, model_name)
+            return
+        name = model_args.get("model_path") or model_name
+        with loading(name):
+            arguments = read_arguments(model_args)
+            chosen = plan(name, arguments, hub_token(api_key))
+            super().__init__(
+                model_name,
+                base_url,
+                api_key,
+                config or GenerateConfig(),
+                device=chosen.device,
+                dtype=chosen.dtype,
+                attn_implementation=chosen.attention,
+                **chosen.quantization,
+                **arguments.rest,
+            )
+        self._asked_to_sample: bool | None = model_args.get("do_sample")
+        self._context = arguments.max_length or self._own_context()
+        self._in_force = announce(name, self.model)
+
+    def _own_context(self) -> int:
+        text = self.model.config.get_text_config()
+        lengths = (getattr(text, name, None) for name in _CONTEXT_NAMES)
+        return int(next(filter(None, lengths), self.tokenizer.model_max_length))
+
+    def _prompt_tokens(self, input: list[ChatMessage], tools: list[ToolInfo]) -> int:
+        """Counted as the provider encodes it: a chat template brings its own special tokens."""
+        call = {"add_special_tokens": self._effective_chat_template() is None, "verbose": False}
+        call |= self.tokenizer_call_args or {}
+        return len(self.tokenizer(self.hf_chat(input, tools), **call)["input_ids"])
+
+    def _samples(self, temperature: float | None) -> bool:
+        if temperature is None:
+            return bool(self._asked_to_sample)
+        return temperature > 0 and self._asked_to_sample is not False
+
+    async def generate(
+        self,
+        input: list[ChatMessage],
+        tools: list[ToolInfo],
+        tool_choice: ToolChoice,
+        config: GenerateConfig,
+    ) -> ModelOutput:
+        tokens = self._prompt_tokens(input, tools)
+        try:
+            limit = reply_limit(tokens, config.max_tokens or MAX_TOKENS, self._context)
+        except InputError as error:
+            if not any(message.role == "assistant" for message in input):
+                raise
+            # The model's own turns filled the context. That ends its attempt, not the eval.
+            return ModelOutput.from_content(self.model_name, "", "model_length", str(error))
+        # The provider reads this before its first await, so other requests cannot come between.
+        self.do_sample = self._samples(config.temperature)
+        unused = {} if self.do_sample else dict.fromkeys(("temperature", "top_p", "top_k"))
+        config = config.model_copy(update={"max_tokens": limit, **unused})
+        output = await super().generate(input, tools, tool_choice, config)
+        choice = output.choices[0]
+        if output.usage and output.usage.output_tokens >= limit:
+            choice.stop_reason = "max_tokens"
+        else:
+            choice.stop_reason = "tool_calls" if choice.message.tool_calls else "stop"
+        output.metadata = (output.metadata or {}) | {"hf_4bit": self._in_force}
+        return output

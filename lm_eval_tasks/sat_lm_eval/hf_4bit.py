@@ -1,0 +1,83 @@
+"""`--model hf-4bit`: lm-eval's Hugging Face model, in 4-bit."""
+
+# ruff: noqa: E402
+from sat_dataset.local_models.extra import require_extra
+
+require_extra()
+
+from copy import copy
+from dataclasses import replace
+from typing import Any
+
+from lm_eval.models.huggingface import HFLM
+from lm_eval.models.utils import normalize_gen_kwargs
+
+from sat_dataset.local_models.arguments import SPREADS, read_arguments
+from sat_dataset.local_models.context import reply_limit, too_long
+from sat_dataset.local_models.loading import announce, loading, plan, this_machine
+from sat_scorers.errors import InputError, without_traceback
+
+_COMMAND_LINE_DEFAULT = "cuda:0"
+
+
+class FourBitLM(HFLM):  # type: ignore[misc]
+    def __init__(self, pretrained: str | None = None, **model_args: Any) -> None:
+        with loading(str(pretrained)):
+            if not isinstance(pretrained, str):
+                raise InputError("hf-4bit needs a model's name: --model_args pretrained=NAME.")
+            # lm-eval passes this device when none was given, whatever the machine has.
+            if model_args.get("device") == _COMMAND_LINE_DEFAULT and not this_machine().gpus:
+                del model_args["device"]
+            parallelize = model_args.pop("parallelize", False)
+            arguments = read_arguments(model_args)
+            if parallelize and arguments.device not in SPREADS:
+                arguments = replace(arguments, device="auto")
+            chosen = plan(pretrained, arguments, arguments.rest.get("token"))
+            self._quantization = chosen.quantization
+            # HFLM drops device_map unless it is told to parallelize.
+            spread = {"parallelize": True, "device_map": chosen.device, "device": "cuda"}
+            super().__init__(
+                pretrained,
+                dtype=chosen.dtype,
+                attn_implementation=chosen.attention,
+                max_length=arguments.max_length,
+                **(spread if chosen.device in SPREADS else {"device": chosen.device}),
+                **arguments.rest,
+            )
+        if hasattr(self, "accelerator"):
+            # HFLM shares the rows out only if this machine has several GPUs, and numbers the
+            # processes of each machine from 0, so that two machines would take the same rows.
+            self._rank = self.accelerator.process_index
+            self._world_size = self.accelerator.num_processes
+        self._in_force = announce(pretrained, self.model)
+
+    def _create_model(self, *arguments: Any, **settings: Any) -> None:
+        super()._create_model(*arguments, **settings | self._quantization)
+
+    def get_model_info(self) -> dict[str, Any]:
+        return {**super().get_model_info(), "hf_4bit": self._in_force}
+
+    def _fitted(self, request: Any) -> Any:
+        """The request with a limit that leaves room for its whole prompt, so HFLM cuts nothing."""
+        prompt, settings = request.args
+        settings = normalize_gen_kwargs(settings, self.max_gen_toks)
+        wanted = settings["max_gen_toks"]
+        tokens = self.tok_batch_encode([prompt])[0].shape[1]
+        limit = reply_limit(tokens, wanted, self.max_length)
+        if limit != wanted:
+            request = copy(request)
+            request.arguments = (prompt, settings | {"max_gen_toks": limit})
+        return request
+
+    def generate_until(self, requests: list[Any], disable_tqdm: bool = False) -> Any:
+        with without_traceback():
+            fitted = [self._fitted(request) for request in requests]
+        return super().generate_until(fitted, disable_tqdm)
+
+    def _loglikelihood_tokens(self, requests: list[Any], *arguments: Any, **settings: Any) -> Any:
+        with without_traceback():
+            for _, prompt, continuation in requests:
+                # The last token is predicted, not read.
+                if len(prompt) + len(continuation) - 1 > self.max_length:
+                    raise too_long(len(prompt), self.max_length)
+        return super()._loglikelihood_tokens(requests, *arguments, **settings)
