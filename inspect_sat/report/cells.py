@@ -54,7 +54,10 @@ def _row(standing: Standing, board: list[Standing]) -> dict[str, Cell]:
     floors = [standing.floors.get(name) for name in FLOORS]
     row = {"Accuracy": interval(standing.scored.accuracy if standing.scored else None)}
     if any(other.outcomes["errored"] for other in board):
-        row = {"Errors as wrong": interval(overall.accuracy), "Accuracy, scored": row["Accuracy"]}
+        row = {
+            "Accuracy, errors as wrong": interval(overall.accuracy),
+            "Accuracy, errors left out": row["Accuracy"],
+        }
     row["Errored"] = Cell(f"{outcomes['errored']:,}")
     row["Random / shortcut"] = _floors([f.accuracy if f else None for f in floors])
     if run.setting.subset in GROUPS:

@@ -52,7 +52,7 @@ def _grid(chart: Chart) -> tuple[int, int, float]:
     count = len(chart.panels)
     if chart.kind == "matrix":
         rows = math.ceil(count / 2)
-        return rows, min(2, count), 0.4 + rows * (0.8 + 0.42 * len(chart.panels[0].series))
+        return rows, min(2, count), 0.4 + rows * (0.9 + 0.42 * len(chart.panels[0].series))
     if chart.kind == "ranking":
         lines = max(wrapped(series.label, 24).count("\n") for series in chart.panels[0].series)
         return 1, 1, 0.7 + (0.36 + 0.15 * lines) * len(chart.panels[0].series)
@@ -68,7 +68,8 @@ def figure(chart: Chart) -> Figure:
     foot = 0.08 + _LINE * math.ceil(lines / legend_columns)
     height = head + body + foot
     drawn = Figure(figsize=(WIDTH, height))
-    drawn.set_layout_engine("constrained", rect=(0.005, foot / height, 0.985, body / height))
+    inside = (0.005, foot / height, 0.985, body / height)
+    drawn.set_layout_engine("constrained", rect=inside, hspace=0.2 / body * rows)
     drawn.text(0.015, 1 - 0.1 / height, chart.title, va="top", size=13, weight="bold")
     drawn.text(0.015, 1 - 0.36 / height, subtitle, va="top", size=10, color=GREY)
     for index, panel in enumerate(chart.panels):

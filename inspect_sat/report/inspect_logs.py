@@ -48,8 +48,15 @@ def _stored(path: Path, places: Collection[int] | None) -> Iterator[tuple[int, d
 
 def _read(path: Path, places: Collection[int] | None = None) -> Iterator[tuple[int, EvalSample]]:
     for place, stored in _stored(path, places):
-        sample = EvalSample.model_validate({key: stored[key] for key in _FIELDS if key in stored})
-        yield place, resolve_sample_attachments(sample)
+        yield place, EvalSample.model_validate({k: stored[k] for k in _FIELDS if k in stored})
+
+
+def _replies(sample: EvalSample) -> list[str]:
+    """What every role wrote. Resolving all attachments would take most of the report's time."""
+    own = [message.text for message in sample.messages if message.role == "assistant"]
+    others = sample.store.get(CONVERSATIONS, {}).values()
+    texts = own + [text for turns in others for speaker, text in turns if speaker == "assistant"]
+    return [sample.attachments.get(text.removeprefix("attachment://"), text) for text in texts]
 
 
 def _score(sample: EvalSample) -> Score | None:
@@ -74,7 +81,7 @@ def _samples(path: Path, max_tokens: int | None) -> Iterator[tuple[Row, Sample]]
             raise Unusable("is not scored. Run `inspect score --scorer inspect_sat/verdict` on it.")
         measures = score.metadata["measures"] if score and score.metadata else {}
         tokens = sum(usage.output_tokens for usage in sample.model_usage.values())
-        characters = sum(len(m.text) for m in sample.messages if m.role == "assistant")
+        characters = sum(map(len, _replies(sample)))
         record = Sample(
             Problem.of(sample.metadata),
             sample.epoch,
@@ -100,7 +107,8 @@ def _explanation(sample: EvalSample, score: Score | None) -> str:
 
 
 def _transcripts(path: Path, places: Collection[int]) -> Iterator[tuple[int, Transcript]]:
-    for place, sample in _read(path, places):
+    for place, stored in _read(path, places):
+        sample = resolve_sample_attachments(stored)
         own = [(str(message.role), as_text(message)) for message in sample.messages]
         conversations = {
             "alice" if sample.metadata["task"] == "sequence_explain" else "": own,

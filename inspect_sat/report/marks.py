@@ -49,7 +49,7 @@ def _x_axis(axes: Axes, chart: Chart, panel: Panel) -> None:
         axes.set_xticks(xs, [f"{x:g}" for x in xs])
         axes.axhline(0.5, color=GREY, linewidth=0.9, linestyle=":")
     elif chart.x_scale == "whole":
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+        axes.xaxis.set_major_locator(MaxNLocator(13, steps=[1, 2, 5], integer=True, min_n_ticks=1))
     elif chart.x_scale == "alpha":
         axes.xaxis.set_major_locator(MaxNLocator(12, steps=[1, 2, 5, 10]))
         axes.axvline(THRESHOLD, color=GREY, linewidth=1.1, linestyle=":")

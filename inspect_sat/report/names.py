@@ -67,8 +67,6 @@ def contestant_names(contestants: list[Contestant]) -> dict[Contestant, str]:
     for model, namesakes in grouped(set(contestants), lambda c: c.model).items():
         words = {c: contestant_words(c, numbers.get(c)) for c in namesakes}
         shared = set.intersection(*map(set, words.values()))
-        if len({c.public for c in namesakes if c.framework == "lm-eval"}) == 1:
-            shared |= {word for own in words.values() for word in own if word[:8] == "backend="}
         for contestant, own in words.items():
             apart = ", ".join(word for word in own if word not in shared)
             found[contestant] = f"{model} ({apart})" if apart else model

@@ -1,0 +1,40 @@
+import json
+
+import pytest
+
+from inspect_sat.report import figures
+from tests.support.runs import inspect_sat
+
+
+class Report:
+    """The result of `inspect-sat report`."""
+
+    def __init__(self, out, *logs):
+        self.out, self.result = out, inspect_sat("report", *logs, "--out", out)
+
+    @property
+    def rows(self):
+        def refuse(constant):
+            raise AssertionError(f"{constant} is not JSON")
+
+        return json.loads((self.out / "leaderboard.json").read_text(), parse_constant=refuse)
+
+    def row(self, **wanted):
+        (row,) = (row for row in self.rows if wanted.items() <= row.items())
+        return row
+
+    @property
+    def page(self):
+        return (self.out / "index.html").read_text(encoding="utf-8")
+
+
+@pytest.fixture(scope="session")
+def full_report(tmp_path_factory):
+    return lambda *logs: Report(tmp_path_factory.mktemp("report"), *logs)
+
+
+@pytest.fixture
+def report(tmp_path, monkeypatch):
+    """Like `full_report`, but with empty images: rendering takes most of a small report's time."""
+    monkeypatch.setattr(figures, "render", lambda chart: {"svg": b"", "png": b""})
+    return lambda *logs: Report(tmp_path / "report", *logs)

@@ -1,0 +1,174 @@
+"""One whole report, with a model whose name and replies try to be more than text."""
+
+import csv
+import os
+import shutil
+from xml.etree import ElementTree
+
+import pytest
+from inspect_ai.log import write_eval_log
+
+from inspect_sat.report.charts import Chart, Panel, Point, Series
+from inspect_sat.report.draw import render
+from inspect_sat.report.output import as_csv
+from tests.support.runs import metrics_of, run_inspect, scripted
+
+NAME = "=1+1 <img src=x> $\\frac$ [/bold]\x1b[2J 模型"
+SHOWN = NAME.replace("\x1b", "\ufffd")
+REPLY = (
+    "</pre><script>console.error('ran')</script><img src=x onerror=console.error(1)>\nANSWER: no"
+)
+
+
+@pytest.fixture(scope="module")
+def logs():
+    named = run_inspect("3sat_search", scripted(lambda _: REPLY), limit=12)
+    named.eval.model = NAME
+    write_eval_log(named)
+    runs = {
+        "search": ("3sat_search", {}),
+        "shots": ("3sat_search", {"shots": 3}),
+        "decision": ("3sat_decision", {}),
+        "loop": ("sat_modulo", {"rounds": 2}),
+        "twins": ("3sat_decision", {"subset": "twins", "max_vars": 10}),
+        "relay": ("sequence_explain", {"controls": True}),
+    }
+    return {"named": named} | {
+        name: run_inspect(task, "baseline/shortcut", options, limit=3 if name == "relay" else 12)
+        for name, (task, options) in runs.items()
+    }
+
+
+@pytest.fixture(scope="module")
+def made(full_report, logs):
+    return full_report(*(log.location for log in logs.values()))
+
+
+def data(made, pattern):
+    (path,) = made.out.glob(f"figures/{pattern}.csv")
+    return list(csv.DictReader(path.read_text(encoding="utf-8").splitlines()))
+
+
+def test_every_figure_comes_as_svg_png_and_csv(made):
+    paths = list(made.out.glob("figures/*.svg"))
+    for kind in (
+        *("accuracy-alpha", "decision-search", "shots", "forms", "accuracy-ratio"),
+        *("accuracy-unsat", "confusion", "tokens-alpha", "characters-alpha", "pair-accuracy"),
+        *("accuracy-round", "accuracy-difficulty", "relay"),
+    ):
+        assert any(path.name.startswith(kind) for path in paths), kind
+    for path in paths:
+        ElementTree.parse(path)
+        assert path.with_suffix(".png").read_bytes().startswith(b"\x89PNG")
+        assert data(made, path.stem)
+    (alpha,) = made.out.glob("figures/accuracy-alpha-3sat_search-paper-0-shot.svg")
+    texts = set(ElementTree.parse(alpha).getroot().itertext())
+    assert {SHOWN, "α = 4.267", "hard region"} <= texts
+
+
+def test_the_figures_hold_the_frameworks_numbers(made, logs):
+    def ys(pattern):
+        return [float(r["y"]) for r in data(made, pattern) if r["series"] == "baseline/shortcut"]
+
+    own = {name: metrics_of(log) for name, log in logs.items()}
+    stages = ("accuracy", "bob_accuracy", "code_accuracy")
+    assert ys("relay-*") == pytest.approx([own["relay"][name] for name in stages])
+    assert ys("accuracy-round-*") == pytest.approx(
+        [own["loop"][f"accuracy_round_{k}"] for k in (1, 2)]
+    )
+    assert ys("accuracy-unsat-3sat_decision-paper*") == [own["decision"]["accuracy_unsat"]]
+    levels = sorted(name for name in own["relay"] if name.startswith("accuracy_difficulty"))
+    assert ys("accuracy-difficulty-*") == pytest.approx([own["relay"][name] for name in levels])
+    cells = {
+        (r["series"], r["x"]): float(r["y"]) for r in data(made, "confusion-3sat_decision-paper*")
+    }
+    assert cells["satisfiable", "satisfiable"] == pytest.approx(own["decision"]["accuracy_sat"])
+    assert cells["no answer", "satisfiable"] == 0
+
+
+def test_the_ratio_figure_has_each_satisfiable_row_in_its_region(made, logs):
+    rows = [
+        sample.metadata for sample in logs["decision"].samples if sample.metadata["satisfiable"]
+    ]
+    points = data(made, "accuracy-ratio-3sat_decision-paper*")
+    for panel, is_hard in (("Easy regions", False), ("Hard region", True)):
+        ratios = [
+            r["model_count"] / 2 ** r["n_vars"] for r in rows if (r["region"] == "hard") == is_hard
+        ]
+        own = [point for point in points if point["panel"] == panel]
+        assert sum(int(point["rows"]) for point in own) == len(ratios) > 0
+        assert all(min(ratios) * 0.999 <= float(p["x"]) <= max(ratios) * 1.001 for p in own)
+
+
+def test_a_name_stays_text_in_spreadsheets_and_terminals(made):
+    assert made.row(model=NAME)
+    assert SHOWN in made.result.stdout
+    assert "\x1b" not in made.result.output
+    cells = [
+        cell
+        for path in made.out.rglob("*.csv")
+        for row in csv.reader(path.read_text(encoding="utf-8").splitlines())
+        for cell in row
+        if "1+1" in cell
+    ]
+    assert set(cells) == {f"'{SHOWN}"}
+    rows = [{"a": value} for value in ("+1", "-x", "@x", "\t=x", -0.5)]
+    assert as_csv(["a"], rows) == b"a\n'+1\n'-x\n'@x\n' =x\n-0.5\n"
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("kind", ["bands", "ranking", "matrix"])
+def test_odd_names_keep_their_place_in_a_figure(kind):
+    names = ["_hidden", "long/" * 200] if kind != "matrix" else ["_hidden"]
+    series = [Series(name, i, [Point(1, 0.5, 0.4, 0.6, 9)]) for i, name in enumerate(names)]
+    chart = Chart("name", "Title", "$x^$", "", kind, "x", [Panel("y", series, "long/" * 200)])
+    if kind == "bands":
+        chart.panels[0] = Panel("y", series)
+    texts = set(ElementTree.fromstring(render(chart)["svg"]).itertext())
+    assert {"_hidden", "$x^$"} <= texts
+
+
+@pytest.mark.parametrize("width", [1280, 360])
+def test_the_page_works_alone_in_a_browser(made, tmp_path, width):
+    from playwright.sync_api import sync_playwright
+
+    names = ("chromium", "chromium-browser", "google-chrome")
+    chromium = next(filter(None, map(shutil.which, names)), None)
+    if chromium is None and "CI" not in os.environ:
+        pytest.skip("Chromium is not on PATH.")
+    address = (tmp_path / "index.html").as_uri()
+    shutil.copy(made.out / "index.html", tmp_path)
+    messages, requests = [], []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        page = browser.new_page(viewport={"width": width, "height": 800}, offline=True)
+        page.on("console", lambda message: messages.append(message.text))
+        page.on("pageerror", messages.append)
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto(address)
+
+        sample = page.locator(".sample", has_text="console.error").first
+        assert not sample.locator(".reply pre").is_visible()
+        sample.locator("summary").click()
+        assert sample.locator(".reply pre").inner_text() == REPLY
+        assert "Problem:\n[[" in sample.inner_text()
+        assert "satisfiable" in sample.locator("dd").last.inner_text()
+
+        relay = page.locator(".sample", has=page.locator(".role")).first
+        relay.locator("summary").first.click()
+        assert "⋯" in relay.locator(".analysis").inner_text()
+        roles = relay.locator(".role > summary").all_inner_texts()
+        assert {"Alice", "Bob", "Charlie, on Alice's pick", "The coder"} <= set(roles)
+        relay.get_by_text("Bob", exact=True).click()
+        assert "MATCH:" in relay.locator(".role .reply pre").nth(1).inner_text()
+
+        assert SHOWN in page.locator("#leaderboard").inner_text()
+        assert page.locator("script").count() == 0
+        widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
+        assert len(widths) == len(list(made.out.glob("figures/*.svg")))
+        assert all(widths)
+        page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        browser.close()
+    assert messages == []
+    assert [url for url in requests if not url.startswith("data:")] == [address]

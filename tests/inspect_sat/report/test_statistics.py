@@ -1,0 +1,80 @@
+import random
+
+import pytest
+
+from inspect_sat.report.cells import percent
+from inspect_sat.report.curves import hard_region, windowed
+from inspect_sat.report.intervals import Value, amount, by_row, difference, share
+from inspect_sat.report.records import Problem, Sample
+
+
+def alone(values):
+    return [Value(str(index), value) for index, value in enumerate(values)]
+
+
+@pytest.mark.parametrize(
+    ("right", "count", "low", "high"),
+    [(81, 263, 0.2553, 0.3662), (0, 20, 0, 0.1611), (1, 29, 0.0061, 0.1718), (29, 29, 0.8830, 1)],
+)
+def test_independent_rows_get_wilsons_interval(right, count, low, high):
+    found = share(alone([1] * right + [0] * (count - right)))
+    assert found == pytest.approx((right / count, low, high), abs=1e-4)
+
+
+@pytest.mark.parametrize("values", [[1, 0, 1, 1, 0], [1] * 5])
+@pytest.mark.parametrize("estimator", [share, difference, amount])
+def test_rows_that_only_echo_their_quartet_add_nothing(values, estimator):
+    assert estimator(alone(values) * 4) == pytest.approx(estimator(alone(values)))
+
+
+def test_repeating_the_same_epoch_adds_nothing():
+    def samples(epochs):
+        return [
+            Sample(Problem.of({"id": row}), epoch, 0, {"accuracy": row % 2, "answered": 1})
+            for row in range(10)
+            for epoch in range(epochs)
+        ]
+
+    assert by_row(samples(5)) == by_row(samples(1))
+
+
+def test_one_right_twin_in_every_pair_still_has_an_interval():
+    found = share([Value(str(pair), twin) for pair in range(10) for twin in (0, 1)])
+    assert found == pytest.approx(share(alone([0, 1] * 10)))
+
+
+def test_the_paired_interval_is_agresti_and_mins():
+    won, lost, tied = 12, 3, 25
+    b, c, n = won + 0.5, lost + 0.5, won + lost + tied + 2
+    half = 1.959964 * (b + c - (b - c) ** 2 / n) ** 0.5 / n
+    found = difference(alone([1] * won + [-1] * lost + [0] * tied))
+    assert found == pytest.approx((9 / 40, (b - c) / n - half, (b - c) / n + half))
+
+
+def test_intervals_cover_the_truth_with_correlated_quartets():
+    rng, covered = random.Random(0), 0
+    for _ in range(1000):
+        chances = [rng.choice((0.4, 1.0)) for _ in range(40)]
+        rows = [Value(str(i), rng.random() < p) for i, p in enumerate(chances) for _ in range(4)]
+        _, low, high = share(rows)
+        covered += low <= 0.7 <= high
+    assert 925 <= covered <= 975
+
+
+def test_the_window_weighs_four_alphas_equally():
+    sizes = {1: (1, 30), 2: (0, 1), 3: (0, 1), 4: (0, 1), 7: (1, 2), 8: (1, 1)}
+    cells = {a: [Value(f"{a}-{i}", y) for i in range(n)] for a, (y, n) in sizes.items()}
+    found = [(point.x, point.y, point.rows) for point in windowed(cells, share)]
+    assert found == [(2.5, 0.25, 33), (4, 0.25, 5), (5.5, 0.5, 5)]
+    assert [point.x for point in windowed({a: cells[a] for a in (2, 1)}, share)] == [1, 2]
+
+
+def test_the_hard_region_is_where_most_rows_are_hard():
+    cells = {1: "uuu", 2: "uuh", 3: "hhh", 4: "u", 5: "hhh", 6: "hho", 7: "hoo"}
+    rows = [(a, "hard" if c == "h" else "under") for a, cell in cells.items() for c in cell]
+    assert hard_region(rows) == (3, 6)
+    assert hard_region([(1, None), (2, "over")]) is None
+
+
+def test_only_a_perfect_score_reads_100():
+    assert (percent(5999 / 6000), percent(1)) == ("99.9", "100.0")
