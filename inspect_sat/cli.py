@@ -58,6 +58,17 @@ def build(out: Path, seed: int | None, subset: tuple[str, ...]) -> None:
 
 
 @main.command()
+@click.option("--out", required=True, type=_PATH, help="The Parquet file to write.")
+def rules(out: Path) -> None:
+    """Make the package's catalogue of sequence rules again, from all programs of six words."""
+    from sat_dataset.sequences.rules import write_catalogue
+
+    with out.open("ab"):  # Fails now, not minutes later, if the file cannot be written.
+        write_catalogue(out)
+    click.echo(f"Wrote {out}.")
+
+
+@main.command()
 @click.argument("folder", required=False, type=_FOLDER)
 def verify(folder: Path | None) -> None:
     """Derive every label in FOLDER again. Default: the bundled copy."""
@@ -99,16 +110,18 @@ def grade(file: str, dataset: str | None, dataset_revision: str | None) -> None:
     Each line has "task", "reply", and a row's "id" or the problem itself: "clauses" (with
     "items" for a menu) or "problem" (a share code).
     """
-    from sat_dataset.grading import grade_record, records
+    from sat_dataset.grading import grade_record
+    from sat_dataset.json_records import records
     from sat_dataset.store.source import open_source
     from sat_dataset.textfiles import as_text, open_binary
 
     source = open_source(dataset, dataset_revision)
     graded = failed = 0
-    with as_text(sys.stdin.buffer if file == "-" else open_binary(Path(file))) as stream:
+    with as_text(sys.stdin.buffer if file == "-" else open_binary(Path(file)), file) as stream:
         for number, record in records(stream):
             try:
-                click.echo(json.dumps({"line": number, **grade_record(record, source)}))
+                verdict = grade_record(record, source)
+                click.echo(json.dumps({"record": graded + failed + 1, **verdict}))
                 graded += 1
             except InputError as error:
                 click.echo(f"{file}, line {number}: {error}", err=True)

@@ -29,7 +29,7 @@ def _program(text: str, is_hex: bool) -> machine.Program:
 
 def _print_steps(program: machine.Program, steps: Iterable[tuple[str, int]]) -> None:
     rows = [("stack", "ops"), *((shown, machine.to_text(program[at:])) for shown, at in steps)]
-    width = max(len(shown) for shown, _ in rows) + 2
+    width = max(len(shown) for shown, _ in rows) + 3
     for shown, left in rows:
         click.echo(f"{shown:{width}}{left}".rstrip())
 

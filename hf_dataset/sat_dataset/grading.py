@@ -1,11 +1,8 @@
-"""Grading replies made elsewhere: the records of a JSON Lines file."""
+"""Grading replies made elsewhere: from a record to its problem and its verdict."""
 
-import json
 import re
-from collections.abc import Iterator
 from functools import cache
-from itertools import islice
-from typing import Any, TextIO
+from typing import Any
 
 import pyarrow as pa
 
@@ -15,68 +12,18 @@ from sat_dataset.sat.given import given_row
 from sat_dataset.sat.prompts import Form
 from sat_dataset.sequences.prompts import ProgramForm
 from sat_dataset.store.folder import Source
-from sat_dataset.textfiles import has_bad_bytes
 from sat_scorers.errors import InputError
 
-MAX_CHARACTERS = 64_000_000
+# lm-eval's names for a task with its subset or its language.
 _VARIANT = re.compile(r"(.*?)(?:_twins|_quartets)?(?:_(js))?(?:_twins|_quartets)?")
 
 
-def _decode(text: str) -> object:
-    """The JSON value in the text, or the error to report."""
-    if has_bad_bytes(text):
-        return InputError("not valid UTF-8. Save the file as UTF-8 or UTF-16.")
-    try:
-        return json.loads(text, strict=False)
-    except RecursionError:
-        return InputError("nested too deeply.")
-    except ValueError as error:
-        return InputError(f"not valid JSON ({error}). Each line must be one JSON object.")
-
-
-def _lines(stream: TextIO) -> Iterator[tuple[int, str | None]]:
-    """The lines that are not blank, by number. One that is too long comes as None."""
-    number = 0
-    while line := stream.readline(MAX_CHARACTERS + 1):
-        number += 1
-        if len(line) > MAX_CHARACTERS:
-            while line and not line.endswith("\n"):
-                line = stream.readline(1 << 20)
-            yield number, None
-        elif line := line.strip().strip("\ufeff\x1a"):
-            yield number, line
-
-
-def records(stream: TextIO) -> Iterator[tuple[int, object]]:
-    """Each line's number and value, or its `InputError`.
-
-    A file that is one JSON array, or one object over several lines, counts its items instead.
-    """
-    too_long = InputError(f"longer than the limit of {MAX_CHARACTERS:,} characters.")
-    lines = _lines(stream)
-    head: list[tuple[int, str | None]] = list(islice(lines, 1))
-    if head and head[0][1] and (head[0][1].startswith("[") or head[0][1] == "{"):
-        size = len(head[0][1])
-        while size <= MAX_CHARACTERS and (line := next(lines, None)):
-            head.append(line)
-            size += len(line[1]) + 100 if line[1] else MAX_CHARACTERS
-        whole = (
-            _decode("\n".join(text or "" for _, text in head))
-            if size <= MAX_CHARACTERS
-            else too_long
-        )
-        if isinstance(whole, list | dict):
-            yield from enumerate(whole if isinstance(whole, list) else [whole], 1)
-            return
-        if (
-            not any(isinstance(_decode(text or ""), dict) for _, text in head[:3])
-            or head[0][1] == "["
-        ):
-            yield 1, InputError(f"the file as a whole is {whole}")
-            return
-    for part in (head, lines):
-        for number, text in part:
-            yield number, too_long if text is None else _decode(text)
+def _task(record: dict[str, Any]) -> Task:
+    variant = _VARIANT.fullmatch(record["task"][:100].strip().removeprefix("inspect_sat/"))
+    name, language = variant.groups() if variant else (record["task"], None)
+    if name == "sequence_program":
+        return find_task(name, language or record.get("language"))
+    return find_task(record["task"] if language else name)
 
 
 @cache
@@ -113,15 +60,12 @@ def grade_record(record: object, source: Source) -> dict[str, Any]:
     """The verdict on one record, ready for JSON."""
     if isinstance(record, InputError):
         raise record
-    if not isinstance(record, dict) or not all(
-        isinstance(record.get(k), str) for k in ("task", "reply")
-    ):
-        raise InputError("must be a JSON object with 'task' and 'reply', both as text.")
-    variant = _VARIANT.fullmatch(record["task"][:100].strip().removeprefix("inspect_sat/"))
-    name, language = variant.groups() if variant else (record["task"], None)
-    task = find_task(
-        name, (language or record.get("language")) if name == "sequence_program" else None
-    )
+    if not isinstance(record, dict):
+        raise InputError("must be a JSON object with 'task' and 'reply'.")
+    for name in ("task", "reply"):
+        if not isinstance(record.get(name), str):
+            raise InputError(f"needs {name!r}, as text.")
+    task = _task(record)
     row = _row(task, record, source)
     if isinstance(task.form, ProgramForm) and not row["program_examples"]:
         raise InputError("too few usable seeds are left to test a program on this problem.")

@@ -1,7 +1,8 @@
-"""What every reader of a reply shares: dropping reasoning and markup, and finding marks.
+"""What every reader of a reply shares: finding marks, and telling a statement from a thought.
 
-Replies can be huge or degenerate, so each pattern in the readers either is bounded or cannot
-backtrack, and context is looked at only through the short windows of `before` and `after`.
+Replies can be huge or degenerate. So each pattern in the readers either is bounded or cannot
+backtrack, context is seen only through the short windows of `before` and `after`, and what scans
+to the end of the text is called once, never once for each match.
 """
 
 import re
@@ -10,84 +11,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-_THINK = re.compile(r"<(/?)think(?:ing)?>", re.I)
 _WINDOW = 160
-
-
-def without_reasoning(reply: str) -> str:
-    """The text after the last `</think>`, or nothing if a `<think>` is still open."""
-    tags = list(_THINK.finditer(reply))
-    if tags:
-        reply = reply[tags[-1].end() :] if tags[-1][1] else ""
-    return reply.replace("\r\n", "\n").replace("\r", "\n")
-
-
-_CHARACTERS = str.maketrans(
-    {
-        **dict.fromkeys('*`$"“”\u200b\ufeff✅✔✓❌\ufe0f', ""),
-        **dict.fromkeys("\t\u00a0\u2009\u202f\u3000", " "),
-        **dict(zip("₀₁₂₃₄₅₆₇₈₉", "0123456789", strict=True)),
-        **dict(zip("：，＝（）−–’‘", ":,=()--''", strict=True)),
-        **dict(zip("∨∧¬∼⊤⊥", "|&~~TF", strict=True)),
-        **dict.fromkeys("→↦←", "="),
-    }
-)
-_COMMANDS = {
-    **dict.fromkeys(["lor", "vee", "mid"], " | "),
-    **dict.fromkeys(["land", "wedge"], " & "),
-    **dict.fromkeys(["neg", "lnot", "sim", "overline", "bar"], "~"),
-    **dict.fromkeys(["to", "mapsto", "rightarrow", "leftarrow", "gets"], "="),
-    **dict.fromkeys(["ldots", "dots", "cdots"], "..."),
-    **dict.fromkeys(["quad", "qquad", ",", ";", ":", " "], " "),
-    **dict.fromkeys(["emptyset", "varnothing"], "{}"),
-    **{"top": "T", "bot": "F", "\\": "\n", "lbrace": "{", "rbrace": "}"},
-    **{character: character for character in "{}_&|~"},
-}
-_LATEX = re.compile(
-    r"\\(?:begin|end)\{[a-z]{1,20}\}|\\([a-zA-Z]{1,20}|[^a-zA-Z\n])(\{?)|_\{|[{}\n]"
-)
-_WRAPPER = re.compile(r"(?:text|math|operator)[a-z]*|boxed|fbox|mbox|overline|bar")
-_NOISE = re.compile(r"(?<![a-z])'|'(?![a-z])|</?(?:b|i|strong|em|code)>|(?<!\w)_++|(?<!_)_++(?!\w)")
-_FENCE = re.compile(r"```[a-zA-Z]{1,12}(?= *+\n)")
-
-
-def _without_latex(text: str, box: str) -> str:
-    """Spell LaTeX's operators in ASCII and drop its wrappers. A line's first box becomes `box`."""
-    closers: list[str] = []
-    boxed = False
-
-    def replace(match: re.Match[str]) -> str:
-        nonlocal boxed
-        token, command, brace = match[0], match[1], match[2]
-        if token == "}":
-            return closers.pop() if closers else token
-        if token == "\n":
-            boxed = False
-            return token
-        if token in ("{", "_{"):
-            closers.append("}" if token == "{" else "")
-            return token if token == "{" else ""
-        wrapper = bool(command and _WRAPPER.fullmatch(command))
-        if brace:
-            closers.append("" if wrapper else "}")
-        if command in ("boxed", "fbox") and not boxed:
-            boxed = True
-            is_value = text[max(0, match.start() - 3) : match.start()].rstrip().endswith("=")
-            return "" if is_value else box
-        return _COMMANDS.get(command, "") + ("{" if brace and not wrapper else "")
-
-    return _LATEX.sub(replace, text)
-
-
-def plain(reply: str, box: str) -> str:
-    """The reply without reasoning, Markdown, LaTeX and quotes, in lower case.
-
-    `box` is the mark that `\\boxed` stands for.
-    """
-    text = _FENCE.sub("", without_reasoning(reply)).translate(_CHARACTERS)
-    if "\\" in text or "_{" in text:
-        text = _without_latex(text, f" {box} ")
-    return re.sub(r" {2,}", " ", _NOISE.sub("", text.lower())).strip()
 
 
 def before(text: str, position: int) -> str:
@@ -105,75 +29,138 @@ def sentence_before(text: str, position: int) -> str:
     return re.split(r"[.!?] ", before(text, position))[-1]
 
 
+def has_words(text: str) -> bool:
+    return bool(re.search(r"[a-z]", text))
+
+
+_LET_US = r"let(?: me|'s| us)"
 _SECOND_THOUGHTS = re.compile(
-    r"\b(?:wait|hmm+|backtrack|try|trying|instead|retry|start over|doesn't work|does not work"
-    r"|(?:that|this|which) (?:fails|violates|is wrong)|let(?: me|'s) (?:re|continue|set|check))"
-    r"(?:check|consider|visit|do)?\b"
+    r"\b(?:wait|hmm+|oops|backtrack|retry|start over|scratch that"
+    r"|do(?:esn't|es not) work"
+    r"|(?:that|this|which)(?: fails| violates|(?: is|'s) (?:wrong|not right))"
+    rf"|(?:{_LET_US}|i'll|now|so|next|then),? try|{_LET_US} (?:re(?!cap)[a-z]{{2,9}}|continue|set)"
+    r"|(?:i'm|i am) not (?:sure|certain))\b"
+    r"|(?:^|[.!?] )try(?:ing)?\b",
+    re.M,
 )
+_CHECKING = re.compile(rf"\b{_LET_US} (?:double[- ])?(?:check|verify|test|see)\b")
+_CONFIRMATION = re.compile(
+    r"\b(?:(?:all|every)[a-z0-9 ]{0,24}? (?:satisfied|happy|holds?|checks? out)\b"
+    r"(?! ?(?:\?|exc|but))"
+    r"|satisfies (?:all|every)|(?:it|this|that) works|confirm(?:s|ed)\b)"
+)
+HYPOTHESIS = re.compile(
+    r"\b(?:if|whether|unless|until|assum\w*|suppos\w*|maybe|perhaps|may|might|guess\w*)\b"
+)
+"""Words that make the rest of a sentence less than a claim."""
+GIVES_UP = re.compile(
+    r"\b(?:(?:can't|cannot|can not|could not|couldn't|unable to"
+    r"|(?:impossible|not possible|no way) to)"
+    r" (?:be )?(?:determine|tell|say|decide|know)|(?:don't|do not) know|not (?:sure|certain)"
+    r"|no idea|unknown|unsure)"
+)
+
+
+def last_confirmation(text: str) -> int:
+    """Where the text last reports that a check passed, or -1."""
+    for match in reversed(list(_CONFIRMATION.finditer(text))):
+        lead = sentence_before(text, match.start())
+        if not HYPOTHESIS.search(lead) and not re.search(r"\b(?:no|not|need|must|check)\b", lead):
+            return match.start()
+    return -1
 
 
 def is_settled(text: str, position: int) -> bool:
-    """Whether the reply stands by what it said up to `position`, and does not search on."""
-    return not _SECOND_THOUGHTS.search(text, position)
+    """Whether the reply stands by what it said up to `position`, and ends any check of it."""
+    if _SECOND_THOUGHTS.search(text, position):
+        return False
+    check = _CHECKING.search(text, position)
+    return not check or last_confirmation(text) > check.end()
 
 
-_ALTERNATIVE = re.compile(r"\b(?:or|otherwise|else|versus)\b")
-_INSTRUCTION = re.compile(
-    r"\b(?:if|unless|format|form|should|must|asked|either)\b.*"
-    r"\b(?:write|say|output|print|put|reply|respond|return|with|be|is|use|like|line):? ?$"
+ANSWER = re.compile(
+    r"""
+      (?<![a-z])(?:final[ _])?answer\ ?(?:\([a-z ]{1,20}\)\ ?)?[:=]
+    | \bfinal\ answer(?:\ is\b|$)
+    | ^[#|>\ ]{0,8}(?:final\ )?answer(?:$|\ ?[—|]|\ -\ |(?=\ (?:yes|no)\.?$))
+    | <(?:final_)?answer> | \[answer\]
+    """,
+    re.X | re.M,
 )
-_LEAD = re.compile(r"[\s>#:=]*+(?:[-•] )?")
+"""The mark of an answer, in text from `plain`."""
+
+_ALTERNATIVE = re.compile(r"(?:\b(?:or|otherwise|else|versus)\b[a-z ,]{0,20}|/ ?)$|\nor\s{0,2}$")
+_NOT_A_STATEMENT = re.compile(
+    r"""
+      \b(?:if|unless|format|form|should|must|asked|either|supposed|need\ to)\b
+        [^:]*\b(?:write|say|output|print|put|reply|respond|return|with|be|is|use|like|line)
+        :?\ ?(?:then\ )?$                                       # what is to be written
+    | \b(?:end|finish)\ [a-z ]{0,20}with\ $ | \b(?:this\ form|one\ line):?\ $ | \bor\ $
+    | (?:^|\b(?:but|and|so)\ )(?:if|unless|otherwise)\b(?!.*\b(?:so|therefore|thus|hence)\b)
+    | \b(?:maybe|perhaps|whether)\b[a-z ]{0,20}$
+    | \b(?:check|verif|test|confirm|explain|explan|justif)[a-z]*\ (?:(?:of|for|the|my|this|our)\ )*$
+    """,
+    re.X,
+)
+_LEAD = re.compile(r"(?:[\s>#:=]|[-•] )*+")
+_POINTS_BACK = re.compile(r"[^\n]{0,80}\b(?:above|as (?:stated|shown|given|before))\b")
+
+
+def is_only_mentioned(lead: str) -> bool:
+    """Whether a mark after `lead`, the start of its sentence, is spoken of and not used."""
+    return bool(_NOT_A_STATEMENT.search(lead.lower()))
 
 
 def marked(text: str, mark: re.Pattern[str]) -> Iterator[tuple[str, bool]]:
-    """What follows each mark up to the next one, last first, and whether the mark is emphatic.
+    """What follows each mark up to the next one, last first, and whether the mark opens its line.
 
-    An emphatic mark opens its line. Marks that only quote the format are passed over: those
-    offered as alternatives on one line, and those in a sentence on what to write.
+    Marks that only quote the format are passed over: those offered as alternatives, and those in
+    a sentence on what to write or to check.
     """
     marks = list(mark.finditer(text))
-    end, quoted = len(text), False
+    end, has_alternative = len(text), False
     for index in reversed(range(len(marks))):
         this = marks[index]
-        gap = text[marks[index - 1].end() : this.start()] if index else "\n"
-        follows_alternative = bool(
-            "\n" not in gap.strip(" ") and _ALTERNATIVE.search(gap[-30:].rpartition(". ")[2])
-        ) or gap.rstrip().endswith("\nor")
-        lead = sentence_before(text, this.start())
-        if not (quoted or follows_alternative or _INSTRUCTION.search(lead)):
-            stated = text[this.end() : end]
-            start = _LEAD.match(stated)
-            emphatic = not re.search(r"[a-z]", before(text, this.start()))
-            yield stated[start.end() if start else 0 :], emphatic
-        end, quoted = this.start(), follows_alternative
+        gap = text[marks[index - 1].end() : this.start()] if index else ""
+        is_alternative = bool(
+            _ALTERNATIVE.search(gap[-30:]) and "\n" not in re.sub(r"\n\n?or\s{0,2}$", "", gap)
+        )
+        if not (
+            has_alternative
+            or is_alternative
+            or is_only_mentioned(sentence_before(text, this.start()))
+        ):
+            lead = _LEAD.match(text, this.end(), end)
+            stated = text[lead.end() if lead else this.end() : end]
+            yield stated, not has_words(before(text, this.start()))
+        end, has_alternative = this.start(), is_alternative
 
 
 def last_marked(
     text: str,
     mark: re.Pattern[str],
-    read: Callable[[str], T | None],
+    head: Callable[[str], T | None],
     unmarked: Callable[[str], T | None],
     echo: re.Pattern[str],
 ) -> T | None:
-    """The last marked answer that `read` understands, or else the last `unmarked` one.
+    """The last marked answer, or else what `unmarked` finds in the whole text.
 
-    An emphatic mark with nothing readable after it withdraws what came before, unless it only
-    repeats the prompt's placeholder, which `echo` matches.
+    `head` reads the answer with which a marked statement starts. A mark that opens its line and
+    has nothing readable after it withdraws what came before, unless it points back to that or
+    only repeats the prompt's placeholder, which `echo` matches.
     """
-    for stated, emphatic in marked(text, mark):
-        if echo.match(stated):
+    for stated, opens_line in marked(text, mark):
+        if not stated or echo.match(stated):
             continue
-        answer = read(stated)
+        answer = head(stated)
         if answer is None:
             answer = unmarked(stated)
-        if answer is not None or (emphatic and stated):
+        if answer is not None or (opens_line and not _POINTS_BACK.match(stated)):
             return answer
     return unmarked(text)
 
 
-ANSWER = re.compile(
-    r"\b(?:final )?answer ?(?:\(final\) ?)?[:=]|\bfinal answer(?: is\b|(?= ?\n))|<answer>"
-    r"|^#{1,6} ?answer ?$",
-    re.M,
-)
-"""The mark of an answer, in text from `plain`."""
+def is_taken_back(stated: str) -> bool:
+    """Whether the first line of a marked statement goes on to doubt itself."""
+    line = after(stated, 0)
+    return bool(GIVES_UP.search(line) or re.search(r"\b(?:wait|or maybe|or perhaps)\b", line))

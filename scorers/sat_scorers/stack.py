@@ -11,14 +11,14 @@ __all__ = ["from_hex", "parse", "run", "to_hex", "to_text"]
 Program = tuple[int, ...]
 Number = int | Fraction
 
-NAMES = ("0", "1", "2", "3", "+", "-", "*", "/", "%")
-NAMES += ("dup", "drop", "swap", "rot", "unrot", "len", "bgtz")
+NAMES = (*"0123+-*/%", "dup", "drop", "swap", "rot", "unrot", "len", "bgtz")
 ADD, SUB, MUL, DIV, MOD, DUP, DROP, SWAP, ROT, UNROT, LEN, BGTZ = range(4, 16)
 
 MAX_WORDS = 256
 MAX_BITS = 1_024
 
-_WORDS = {name: word for word, name in enumerate(NAMES)} | {str(n): n for n in range(16)}
+WORDS = {name: word for word, name in enumerate(NAMES)} | {str(n): n for n in range(16)}
+_NUMBER = re.compile(r"[-+]?[0-9]{1,300}(?:/(?=0*+[1-9])[0-9]{1,300})?")
 
 
 def _check_length(words: int) -> None:
@@ -30,7 +30,7 @@ def parse(text: str) -> Program:
     """The program in `text`. A number from 0 to 15 stands for that word, so `4` is `+`."""
     program = []
     for token in re.finditer(r"\S+", text):
-        word = _WORDS.get(token[0].lower())
+        word = WORDS.get(token[0].lower())
         if word is None:
             raise InputError(
                 f"Unknown word {token[0][:20]!r} at column {token.start() + 1}. "
@@ -74,7 +74,8 @@ def calculate(word: int, x: Number, y: Number) -> Number:
         return 0
     if word == DIV:
         return Fraction(x, y) if x % y else x // y
-    return x % abs(y) if x >= 0 else -(-x % abs(y))
+    divisor = y if y > 0 else -y
+    return x % divisor if x >= 0 else -(-x % divisor)
 
 
 def step(program: Sequence[int], position: int, stack: list[Number]) -> int:
@@ -118,16 +119,29 @@ def execute(program: Sequence[int], stack: list[Number]) -> list[Number]:
     return stack
 
 
+def _checked(program: Sequence[int]) -> Program:
+    _check_length(len(program))
+    if not all(word in range(len(NAMES)) for word in program):
+        raise InputError("A program is a sequence of words from 0 to 15. Use parse or from_hex.")
+    return tuple(program)
+
+
+def _values(stack: Iterable[Number | str]) -> list[Number]:
+    """The stack's values. Text goes through `parse_stack`, as Fraction("1e999999999") hangs."""
+    values: list[Number] = []
+    for value in [stack] if isinstance(stack, str) else stack:
+        values += parse_stack(value) if isinstance(value, str) else [within_limit(Fraction(value))]
+    return values
+
+
 def run(program: Sequence[int], stack: Iterable[Number | str] = ()) -> list[Fraction]:
     """The final stack, with its top last."""
-    _check_length(len(program))
-    values = [within_limit(Fraction(value)) for value in stack]
-    return [Fraction(value) for value in execute(program, values)]
+    return [Fraction(value) for value in execute(_checked(program), _values(stack))]
 
 
 def trace(program: Sequence[int], stack: Iterable[Number]) -> Iterator[tuple[list[Number], int]]:
     """The stack and the position before each word that runs, and at the end."""
-    values, position = list(stack), 0
+    program, values, position = _checked(program), _values(stack), 0
     while position < len(program):
         yield list(values), position
         position = step(program, position, values)
@@ -138,7 +152,7 @@ def parse_stack(text: str) -> list[Number]:
     """Whole numbers and fractions such as `3/2`, bottom first."""
     values = []
     for token in re.finditer(r"[^\s,]+", text):
-        if not re.fullmatch(r"[-+]?[0-9]{1,300}(?:/0*+[1-9][0-9]{0,299})?", token[0][:602]):
+        if not _NUMBER.fullmatch(token[0]):
             raise InputError(
                 f"{token[0][:20]!r} at column {token.start() + 1} of the stack is not a whole "
                 "number or a fraction such as 3/2, with up to 300 digits."

@@ -5,11 +5,12 @@ from typing import Any
 from sat_dataset.row import Row
 from sat_scorers.errors import InputError
 from sat_scorers.sat.formula import MAX_CLAUSES, MAX_LITERALS, MAX_VARS, highest_variable
-from sat_scorers.sat.read_cnf import key
 from sat_scorers.sat.solver import Undecided, solve
+from sat_scorers.sat.spans import key
 
 
 def given_row(clauses: Any, items: Any, needs_items: bool) -> Row:
+    """The columns that grading needs, with the label from MiniSAT."""
     if not (isinstance(clauses, list) and clauses and all(map(_is_clause, clauses))):
         raise InputError(
             "'clauses' must be lists of whole numbers other than 0, as in [[1, -2, 3]]."

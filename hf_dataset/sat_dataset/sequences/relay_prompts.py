@@ -45,45 +45,62 @@ def fill(template: str, **values: str) -> str:
     return _FIELD.sub(lambda field: values[field[1]], template)
 
 
-def _load(path: Path) -> object:
+def _text(path: Path) -> str:
     with open_binary(path) as stream:
-        text = as_text(stream).read(MAX_CHARACTERS + 1)
+        text = as_text(stream, path).read(MAX_CHARACTERS + 1)
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"{path} is longer than the limit of {MAX_CHARACTERS:,} characters.")
     if has_bad_bytes(text):
         raise InputError(f"{path} is not valid UTF-8. Save it as UTF-8 or UTF-16.")
+    return text.removesuffix("\x1a")
+
+
+def _is_too_deep(text: str) -> bool:
+    depth = 0
+    for event in yaml.parse(text, yaml.BaseLoader):
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if depth > MAX_NESTING:
+            return True
+    return False
+
+
+def _entries(path: Path) -> list[tuple[yaml.Node, yaml.Node]]:
+    """The file's keys and values as nodes, in which no alias is expanded and no tag is run."""
+    text = _text(path)
     try:
-        depth = 0
-        for event in yaml.parse(text):
-            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(
-                event, yaml.CollectionEndEvent
-            )
-            if depth > MAX_NESTING:
-                raise InputError(
-                    f"{path} is nested more than {MAX_NESTING} deep. Give 'role: text'."
-                )
-        root = yaml.compose(text, yaml.BaseLoader)
-    except yaml.YAMLError as error:
-        raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
-    return root.value if isinstance(root, yaml.MappingNode) else None
+        is_too_deep = _is_too_deep(text)
+        root = None if is_too_deep else yaml.compose(text, yaml.BaseLoader)
+    except (yaml.YAMLError, ValueError, OverflowError) as error:  # The last two: a bad escape.
+        marked = isinstance(error, yaml.MarkedYAMLError) and error.problem_mark
+        line = f", line {marked.line + 1}" if marked else ""
+        cause = getattr(error, "problem", None) or str(error).partition("\n")[0]
+        raise InputError(
+            f"{path}{line}: not valid YAML ({cause:.200}). Indent each prompt below 'role: |'."
+        ) from None
+    if is_too_deep:
+        raise InputError(f"{path} is nested more than {MAX_NESTING} deep. Give 'role: text'.")
+    return list(root.value) if isinstance(root, yaml.MappingNode) else []
 
 
 def read_prompts(location: str | None) -> Mapping[str, str]:
     """Each role's template: from the YAML file if it has one, else the default."""
     if location is None:
         return DEFAULTS
-    entries = _load(Path(location))
-    if not isinstance(entries, list) or not entries:
+    entries = _entries(Path(location))
+    if not entries:
         raise InputError(f"{location} must map roles to prompts. The roles: {', '.join(DEFAULTS)}.")
     prompts: dict[str, str] = {}
     for name, text in entries:
-        role = name.value if isinstance(name.value, str) else "(not a name)"
+        role = name.value.lower() if isinstance(name.value, str) else "(not a name)"
         check_choice(f"role in {location}:", role, DEFAULTS)
         where = f"{location}, line {name.start_mark.line + 1}"
         if role in prompts or not isinstance(text.value, str):
             raise InputError(
                 f"{where}: give {role} once, as text. A block after '{role}: |' works."
             )
+        if has_bad_bytes(text.value):
+            raise InputError(f"{where}: {role} has a \\u escape that is half a character. Type it.")
         wanted, found = (set(_FIELD.findall(t)) for t in (DEFAULTS[role], text.value))
         if wanted != found:
             fields = ", ".join(f"{{{field}}}" for field in sorted(wanted))

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sat_scorers.sat.assignments import Values
 from sat_scorers.sat.formula import Formula, clause_set, unsatisfied
 from sat_scorers.sat.notation import write_clause, write_cnf, write_values
-from sat_scorers.sat.read_cnf import key, read_cnf
+from sat_scorers.sat.read_cnf import read_cnf
 from sat_scorers.sat.read_decision import read_decision
 from sat_scorers.sat.read_search import read_search
 from sat_scorers.sat.solver import Undecided, solve
+from sat_scorers.sat.spans import Values, key
 from sat_scorers.verdict import Verdict, judged, unanswered
 
-_SHOWN = 2_000
+_CLAUSES_SHOWN = 2_000
 
 
 class Invalid(Exception):
@@ -20,18 +20,25 @@ class Invalid(Exception):
 
 
 def _numbers(formula: Formula) -> dict[str, int]:
-    names = formula.items or [str(variable) for variable in range(1, formula.n_vars + 1)]
-    return {key(name): variable for variable, name in enumerate(names, 1)}
+    """Each food's variable, by its `key`; or each variable, by its number as text."""
+    names = map(key, formula.items) if formula.items else map(str, range(1, formula.n_vars + 1))
+    return {name: variable for variable, name in enumerate(names, 1)}
+
+
+def _variable(name: str, numbers: dict[str, int]) -> int | None:
+    # Punctuation is forgiven in a food, but "-1" and "1.2" are not variables 1 and 12.
+    return numbers.get(name) or (None if key(name).isdigit() else numbers.get(key(name)))
 
 
 def _literals(values: Values, numbers: dict[str, int]) -> list[int]:
+    """The literals that the values name, each once."""
     literals = []
-    for name, value in values:
-        for part in [name] if key(name) in numbers else name.split(" and "):
-            if key(part) not in numbers:
+    for name, value in dict.fromkeys(values):
+        for part in [name] if _variable(name, numbers) else name.split(" and "):
+            if not (variable := _variable(part, numbers)):
                 raise Invalid(f"{part[:40]!r} is not in the problem.")
-            literals.append(numbers[key(part)] * (1 if value else -1))
-    return literals
+            literals.append(variable if value else -variable)
+    return list(dict.fromkeys(literals))
 
 
 def _assignment(values: Values, formula: Formula) -> list[int]:
@@ -49,7 +56,7 @@ def read_values(formula: Formula, reply: str) -> list[int] | bool | None:
     Raises `Invalid` for an unknown name, or one with both values.
     """
     size = len({abs(literal) for clause in formula.clauses for literal in clause})
-    stated = read_search(reply, size, menu=bool(formula.items))
+    stated = read_search(reply, size, set(map(key, formula.items)))
     return _assignment(stated, formula) if isinstance(stated, list) else stated
 
 
@@ -77,7 +84,8 @@ def _check_values(formula: Formula, literals: Sequence[int]) -> Verdict:
         return judged(True, answer, "The stated values satisfy every clause.", said_yes=True)
     clause = formula.clauses[failed[0]]
     shown = write_clause(clause, formula.items) if formula.items else list(clause)
-    state = "false" if all(-lit in literals for lit in clause) else "left open by the stated values"
+    is_false = set(literals) >= {-literal for literal in clause}
+    state = "false" if is_false else "left open by the stated values"
     return judged(False, answer, f"Clause {failed[0] + 1}, {shown}, is {state}.", said_yes=True)
 
 
@@ -123,7 +131,7 @@ def grade_translation(formula: Formula, reply: str) -> Verdict:
         return judged(False, "an invalid formula", str(error), said_yes=False, faithful=False)
     if clauses is None:
         return unanswered("a formula in CNF", said_yes=False, faithful=False)
-    answer = write_cnf(clauses[:_SHOWN], formula.items)
+    answer = write_cnf(clauses[:_CLAUSES_SHOWN], formula.items)
     faithful = clause_set(clauses) == clause_set(formula.clauses)
     try:
         # The true formula is known to be within reach, so only another needs a limit.

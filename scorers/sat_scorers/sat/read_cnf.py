@@ -1,36 +1,57 @@
 """Reading a formula in conjunctive normal form over foods."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection
 
 from sat_scorers import reply
+from sat_scorers.markup import plain
 from sat_scorers.sat.read_decision import ECHO
+from sat_scorers.sat.spans import Values, key
 
-NamedClauses = list[list[tuple[str, bool]]]
+NamedClauses = list[Values]
 
-_LITERAL = r"(?:[~!-] ?){0,4}+[a-z][\w' -]{0,80}+"
-_DISJUNCTION = rf"{_LITERAL}(?:\|\s{{0,4}}{_LITERAL})*+"
-_CLAUSE = re.compile(rf"[(\[] ?({_DISJUNCTION})[)\]]")
+_NAME = r"[^\W\d_][\w' -]{0,80}+"
+_LITERAL = rf"(?:[~!-] ?){{0,4}}+{_NAME}"
+_DISJUNCTION = rf"{_LITERAL}(?:\n?\|\s{{0,2}}{_LITERAL})*+"
+_CLAUSE = re.compile(rf"[(\[]\s?({_DISJUNCTION})\n?[)\]]")
 _BARE = re.compile(rf"({_DISJUNCTION})(?=&|\.?(?:\n|$|</))")
-_COMMENT = r"(?: ?(?:#|//|%)[^\n]*+)?"
+
+# What may stand between two clauses. LaTeX's alignment adds more "&"s to the one that means "and".
+_COMMENT = r"(?: ?(?:#|//|%|--|—)[^\n]*+| \[[a-z ]{1,40}\](?=\n))?+"
 _AND = re.compile(rf"{_COMMENT}\s*+&[&\s]*+{_COMMENT}\s*+")
 _NEXT_LINE = re.compile(
-    rf",?{_COMMENT} ?\n?[ •-]{{0,4}}+(?:\d{{1,5}}[.)] )?(?:[a-z ]{{1,40}}: ?)?(?=[(\[])"
+    rf"[,;]?{_COMMENT}[ \n•-]{{0,4}}+(?:\d{{1,5}}[.)] )?(?:[a-z0-9 ]{{1,40}}: ?)?(?=[(\[])"
 )
-_LEAD = re.compile(r"(?:(?:cnf|formula|f|phi|φ) ?[:=]\s*+)?(?:[(\[<]\s*+(?=[(\[]))?")
-_UNFINISHED = re.compile(r"\s*+(?:[|&]|\.\.\.|…)| ?\([^)\n]*+$")
-_PLACEHOLDER = re.compile(rf"{ECHO.pattern}|\([^()\n]{{0,80}}\) & \(?(?:\.\.\.|…)|\(<")
+
+_LEAD = re.compile(r"[&\s]*+(?:(?:cnf|formula|f|phi|φ)[ &]{0,3}[:=]\s*+|= ?)?[&\s]*+")
+_OUTER = re.compile(r"[(\[{<]\s*+(?=[(\[])")
+_UNFINISHED = re.compile(r"\s*+(?:[|&]|\.\.\.|<?[-=]>|= ?\()|[,\s]*+[(\[][^)\]\n]*+\Z")
+_PARTIAL = re.compile(r"~ ?$|[\w)] ?[|&] ?$|\b(?:so far|for example|for instance|first)\b")
+_PLACEHOLDER = re.compile(rf"{ECHO.pattern}|\(<food>")
+
+_SPELLINGS = [
+    (re.compile(pattern), symbol)
+    for pattern, symbol in (
+        (r"\{\} ?", ""),  # LaTeX's spacing around an operator.
+        (r"\|\||(?<= )(?:or|v)(?= )", "|"),
+        (r"(?<=\))\s{0,2}(?:and(?=[\s(])|\^)", " &"),
+        (r"\bnot[ _](?=[a-z(])|\bnot(?=\()", "~"),
+        (rf"[~!] ?[({{]({_NAME})[)}}]", r"~\1"),  # ~(pie)
+        (rf"\((~{_NAME})\)(?= ?[|)])", r"\1"),  # ((~pie) | ramen)
+        (rf"<({_NAME})(?<!food)>(?= ?[|)])", r"\1"),  # (<pie> | <ramen>)
+    )
+]
+_ARRAY = re.compile(rf"\[\s?{_LITERAL}(?:,\s?{_LITERAL})++\s?\]")
 
 
 def _with_symbols(text: str) -> str:
-    """Spell the operators with one symbol each."""
-    text = re.sub(r"\|\||(?<= )(?:or|v)(?= )", "|", text)
-    text = re.sub(r"(?<=\))(\s{1,4})(?:and|\^)(?=\s)", r"\1&", text)
-    text = re.sub(r"\bnot[ _](?=[a-z(])|\bnot(?=\()", "~", text)
-    return re.sub(r"[~!] ?\(([a-z][\w' -]{0,80})\)", r"~\1", text)
+    """Spell the operators with one symbol each, and a JSON array of literals as a clause."""
+    for pattern, symbol in _SPELLINGS:
+        text = pattern.sub(symbol, text)
+    return _ARRAY.sub(lambda array: array[0].replace(",", " |"), text)
 
 
-def _clause(written: str) -> list[tuple[str, bool]]:
+def _clause(written: str) -> Values:
     literals = []
     for literal in map(str.strip, written.split("|")):
         name = literal.lstrip("~!- ")
@@ -45,55 +66,58 @@ def _conjunction(text: str, position: int, marked: bool) -> tuple[NamedClauses |
     A marked formula may also be a list of clauses with no "and" between them.
     """
     clauses: NamedClauses = []
+    has_and = False
     while match := _CLAUSE.match(text, position) or _BARE.match(text, position):
         clauses.append(_clause(match[1]))
         position = match.end()
-        if (joint := _AND.match(text, position)) or (
-            marked
-            and (joint := _NEXT_LINE.match(text, position))
-            and _CLAUSE.match(text, joint.end())
-        ):
-            position = joint.end()
+        if joint := _AND.match(text, position):
+            position, has_and = joint.end(), True
+        elif marked and (start := _next_in_list(text, position, has_and)):
+            position = start
         else:
             return (None if _UNFINISHED.match(text, position) else clauses), position
     return None, position
 
 
-def _conjunctions(text: str) -> Iterator[tuple[NamedClauses | None, int]]:
-    """Every run of clauses joined by "and"."""
-    position = 0
+def _next_in_list(text: str, position: int, has_and: bool) -> int | None:
+    """Where a clause follows with no "and". A remark in brackets, or a later note, is none."""
+    joint = _NEXT_LINE.match(text, position)
+    clause = joint and _CLAUSE.match(text, joint.end())
+    if not joint or not clause:
+        return None
+    if has_and:
+        is_clause = "|" in clause[1] and joint[0] in ("", " ", "\n")
+    else:
+        is_clause = "|" in clause[1] or clause[1].count(" ") < 2
+    return clause.start() if is_clause else None
+
+
+def _unmarked(text: str) -> NamedClauses | None:
+    """The last run of clauses joined by "and", unless it breaks off or is part of something."""
+    last, end, position = None, 0, 0
     while match := _CLAUSE.search(text, position):
         clauses, position = _conjunction(text, match.start(), marked=False)
-        is_part = text[max(0, match.start() - 9) : match.start()].rstrip().endswith(("~", "|", "&"))
-        if is_part:
-            yield None, position
-        elif clauses is None or len(clauses) > 1 or len(match[0]) == len(text):
-            yield clauses, position
+        if clauses is None or len(clauses) > 1 or len(match[0]) == len(text):
+            is_partial = _PARTIAL.search(reply.sentence_before(text, match.start()))
+            last, end = None if is_partial else clauses, position
+    return last if last and reply.is_settled(text, end) else None
 
 
-def read_cnf(text: str, foods: set[str]) -> NamedClauses | None:
+def read_cnf(text: str, foods: Collection[str]) -> NamedClauses | None:
     """The reply's last formula, as clauses of (name, is positive), or None.
 
     `foods` holds each food's `key`, to tell a formula of one literal from a sentence.
     """
 
     def head(stated: str) -> NamedClauses | None:
-        lead = _LEAD.match(stated)
-        clauses, _ = _conjunction(stated, lead.end() if lead else 0, marked=True)
+        position = 0
+        for opening in (_LEAD, _OUTER, _NEXT_LINE):
+            if skipped := opening.match(stated, position):
+                position = skipped.end()
+        clauses, _ = _conjunction(stated, position, marked=True)
         if clauses and len(clauses) == len(clauses[0]) == 1 and key(clauses[0][0][0]) not in foods:
             return None
         return clauses
 
-    def unmarked(part: str) -> NamedClauses | None:
-        clauses, end = None, 0
-        for clauses, end in _conjunctions(part):  # noqa: B007
-            pass
-        return clauses if reply.is_settled(part, end) else None
-
-    text = _with_symbols(reply.plain(text, "answer:"))
-    return reply.last_marked(text, reply.ANSWER, head, unmarked, _PLACEHOLDER)
-
-
-def key(name: str) -> str:
-    """A name without its case, spaces and punctuation."""
-    return re.sub(r"[\W_]+", "", name.lower())
+    text = _with_symbols(plain(text))
+    return reply.last_marked(text, reply.ANSWER, head, _unmarked, _PLACEHOLDER)

@@ -1,96 +1,123 @@
 """Reading the answer to a search task: an assignment, a "no", or a bare "yes"."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from sat_scorers import reply
-from sat_scorers.reply import after, before, is_settled
-from sat_scorers.sat.assignments import Span, Values, listed, menu_spans, variable_spans
+from sat_scorers.markup import plain
+from sat_scorers.reply import after, before, has_words, is_settled, sentence_before
+from sat_scorers.sat.menu_spans import menu_spans
 from sat_scorers.sat.read_decision import ECHO, head_decision, last_decision
+from sat_scorers.sat.spans import Span, Values
+from sat_scorers.sat.variable_spans import listed, variable_spans
 
-_LABEL = re.compile(
-    r"\b(?:assignments?|solution|satisfiable|sat|output|result|answer|model|values)\b"
+Stated = Values | bool | None
+
+_RESULT = re.compile(
+    r"\b(?:assignments?|solution|satisfiable|sat|output|result|answer|model|values?|lists)\b"
     r"[^.\n]{0,30}[\s>#•|:-]{0,80}$"
 )
 _DRAFT = re.compile(
-    r"\b(?:try|trying|assum\w*|suppose|if|so far|current|partial|initial\w*|start\w*|guess"
-    r"|candidate|example|format|attempt|branch|propagation)\b"
+    r"\b(?:try|trying|tried|test\w*|consider|assum\w*|suppose|if|so far|current\w*|partial"
+    r"|initial\w*|start\w*|begin|guess|candidate|format|attempt|branch|propagation|about)\b"
 )
-_CODE = re.compile(r"\.(?:append|add|extend)\(|^ ?(?:for|while|def) .{0,200}:$", re.M)
-_PLACEHOLDER = re.compile(rf"{ECHO.pattern}|[^\n]{{0,80}}?(?:\.\.\.|…|<true or false>) ?[\]}},]")
+_MORE_WORK = re.compile(
+    r"\.(?:append|add|extend)\(|^(?:for|while|def|if) .{0,200}:$|\b(?:now|first|next|step)\b", re.M
+)
+_PLACEHOLDER = re.compile(rf"{ECHO.pattern}|\{{1: <true or|orderable ?= ?\[(?:\.\.\.|<food|<item)")
+_NOTHING = re.compile(r"\[ ?\]|null\b")
 
 
 @dataclass(frozen=True)
 class _Reader:
-    """`spans` finds assignments of one form, and a complete one has `size` values."""
+    """A complete answer has `size` values. `foods` holds each food's `key`, if it is a menu."""
 
-    spans: Callable[[str], list[Span]]
     size: int
+    foods: Collection[str]
 
-    def head(self, stated: str) -> Values | bool | None:
+    def spans(self, text: str) -> list[Span]:
+        return menu_spans(text, self.foods) if self.foods else variable_spans(text)
+
+    def head(self, stated: str) -> Stated:
         """The answer with which a marked statement starts."""
-        spans = self.spans(stated)
-        if spans and spans[0].start < 40 and not re.search(r"[a-z]", stated[: spans[0].start]):
-            return spans[0].values or False
-        if self.spans is variable_spans and (literals := listed(stated)):
+        first = next(iter(self.spans(stated)), None)
+        lead = stated[: first.start] if first else ""
+        if first and len(lead) < 40 and not has_words(lead):
+            return first.values or False
+        if not self.foods and (literals := listed(stated)):
             return literals.values or False
-        if re.match(r"\[ ?\]|none\b(?= ?(?:$|[.\n]))", stated):
+        decision = False if _NOTHING.match(stated) else head_decision(stated)
+        if decision is False:
             return False
-        decision = head_decision(stated)
-        if decision is not False and spans and "\n" not in stated[: spans[0].start]:
-            return spans[0].values or False
-        if decision:
-            return self.unmarked(stated, says_yes=True) or True
-        return decision
+        if first and first.values and "\n" not in lead and not _DRAFT.search(lead):
+            return first.values
+        if decision and not self.foods:
+            position = re.match(r"[a-z]++[\s,.:;-]{0,4}", stated)
+            if position and (literals := listed(stated, position.end())):
+                return literals.values or True
+        return (self.unmarked(stated, says_yes=True) or True) if decision else None
 
-    def unmarked(self, text: str, says_yes: bool = False) -> Values | bool | None:
+    def unmarked(self, text: str, says_yes: bool = False) -> Stated:
         """The last assignment or verdict that is put forward as a result."""
         position, decision = last_decision(text) or (-1, True if says_yes else None)
-        spans = self.spans(text)
-        span = next((s for s in reversed(spans) if self._is_result(text, s, decision)), None)
-        if span is None or not is_settled(text, span.end):
+        confirmed = reply.last_confirmation(text)
+        results = [
+            span
+            for span in self.spans(text)
+            if self._is_result(text, span, bool(decision), confirmed >= span.end)
+        ]
+        if not results:
             return decision
-        if decision is False and position > span.end:
-            return False
-        if not span.values and _CODE.search(text, span.end):
+        span = results[-1]
+        whole = next((s for s in reversed(results) if len(s.values) >= self.size), span)
+        if not span.bracketed and set(span.values) < set(whole.values):
+            span = whole  # The later values only quote it, in a check.
+        if not is_settled(text, span.end) or (decision is False and position > span.end):
             return decision
+        if not span.values and _MORE_WORK.search(text, span.end):
+            return decision  # Empty lists that are yet to be filled.
         return span.values or False
 
-    def _is_result(self, text: str, span: Span, decision: bool | None) -> bool:
-        lead = before(text, span.start)
-        if _DRAFT.search(re.split(r"[.!?] ", lead)[-1]):
+    def _is_result(self, text: str, span: Span, says_yes: bool, is_confirmed: bool) -> bool:
+        if text.startswith((" or ", "?"), span.end):
             return False
-        opens_line = not re.search(r"[a-z]", lead)
-        context = text[max(0, span.start - 120) : span.start].rstrip()
-        if (
+        complete = len(span.values) >= self.size
+        if complete and is_confirmed:
+            return True
+        lead = before(text, span.start)
+        opens_line = not has_words(lead)
+        above = text[max(0, span.start - 120) : span.start].rstrip("\n |-•")
+        if _DRAFT.search(sentence_before(text, span.start)) or (
             opens_line
-            and context.endswith(":")
-            and _DRAFT.search(before(context, len(context))[-30:])
+            and above.endswith(":")
+            and _DRAFT.search(sentence_before(above, len(above))[-40:])
         ):
             return False
-        labelled = bool(_LABEL.search(context if opens_line else lead))
-        complete = len(span.values) >= self.size
+        labelled = bool(_RESULT.search(above if opens_line else lead))
         if not span.values:
-            return labelled or opens_line
+            return (labelled or opens_line) and not lead.rstrip().endswith("=")
         if span.bracketed:
-            return labelled or opens_line or complete or self.spans is menu_spans
-        closes_line = not re.search(r"[a-z]", after(text, span.end))
+            return labelled or opens_line or complete or bool(self.foods)
+        closes_line = not has_words(after(text, span.end))
         if complete:
-            return labelled or bool(decision) or (opens_line and closes_line)
-        return closes_line and (labelled or (opens_line and span.start < 4))
+            return labelled or says_yes or (opens_line and closes_line)
+        return closes_line and (labelled or (span.start < 4 and span.end + 2 > len(text)))
 
 
-def read_search(text: str, size: int, menu: bool) -> Values | bool | None:
+def read_search(text: str, size: int, foods: Collection[str] = ()) -> Stated:
     """The reply's values by name; or False for "no", True for a bare "yes", None if neither.
 
-    `size` is the number of variables that occur in the problem.
+    `size` is the number of variables that occur in the problem. For a menu, `foods` holds each
+    food's `key`.
     """
-    reader = _Reader(menu_spans if menu else variable_spans, size)
-    text = reply.plain(text, "answer:")
+    reader, text = _Reader(size, foods), plain(text)
+    # A solver prints its model over several lines that each start with "v".
+    text = re.sub(r"(?<=\d)\nv (?=-?\d)", " ", text)
     answer = reply.last_marked(text, reply.ANSWER, reader.head, reader.unmarked, _PLACEHOLDER)
     if answer is True:
         # "Final answer: yes" after a marked assignment only repeats it.
-        earlier = (reader.head(stated) for stated, _ in reply.marked(text, reply.ANSWER))
+        marks = reply.marked(text, reply.ANSWER)
+        earlier = (reader.head(stated) for stated, _ in marks if stated)
         return next((found for found in earlier if found is not True), None) or True
     return answer

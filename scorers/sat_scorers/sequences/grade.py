@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from sat_scorers import stack
 from sat_scorers.errors import InputError
 from sat_scorers.sequences.javascript import run_javascript
-from sat_scorers.sequences.read import LETTERS, NONE, read_javascript, read_pick, read_stack_program
+from sat_scorers.sequences.read import LETTERS, NONE, read_pick
+from sat_scorers.sequences.read_program import read_javascript, read_stack_program
 from sat_scorers.sequences.terms import LENGTH, grow, write_terms
 from sat_scorers.verdict import Verdict, judged, unanswered
 
@@ -62,7 +63,7 @@ def grade_javascript(expected: Sequences, reply: str) -> Verdict:
     if code is None:
         return unanswered("a code block that defines next(terms)")
     seeds = json.dumps([list(terms[:2]) for terms in expected])
-    result = run_javascript(_HARNESS % (code.replace("export function", "function"), seeds, LENGTH))
+    result = run_javascript(_HARNESS % (code, seeds, LENGTH))
     try:
         made = json.loads(result.text) if result.ok else None
     except (ValueError, RecursionError):

@@ -24,7 +24,7 @@ def grow(program: Sequence[int], seed: Sequence[int]) -> Terms:
         except InputError:
             break
         top = result[-1] if result else 0
-        if top.denominator != 1 or abs(top) > LARGEST:
+        if top.denominator != 1 or not -LARGEST <= top <= LARGEST:
             break
         terms.append(int(top))
     return tuple(terms)

@@ -1,0 +1,90 @@
+"""How grading grows with its input: `python benchmarks/grading.py [replies|files]`.
+
+`replies` grades a reply of 10 MB and one of 1 MB, for several tasks and shapes. `files` runs
+`inspect-sat grade` on 6,000 and on 60,000 lines. All times are CPU time.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from sat_dataset.catalogue import find_task
+from sat_dataset.store.folder import on_disk
+
+MEGABYTE = 1_000_000
+REASONING = "Try x1 = True. Then clause [1, -2, 5] holds, and $\\neg x_3$ is **forced**.\n"
+REPLIES = [
+    ("3sat_decision", "reasoning", REASONING),
+    ("3sat_search", "reasoning", REASONING),
+    ("3sat_search", "digits", "1234567890"),
+    ("3sat_search", "nested brackets", "{[("),
+    ("3sat_search", "repeated marks", "Let me see, the answer: is not clear to me yet. "),
+    ("sat_menu", "reasoning", "If nachos is orderable, then Ada is satisfied.\n"),
+    ("sat_menu", "orderable=[", "orderable=["),
+    ("sat_translate", "endless formula", "(nachos | ~ramen | tacos) & "),
+    ("sequence_lineup", "reasoning", "Choice (A) has the differences 5 7 8, so no match.\n"),
+    ("sequence_program", "placeholders", "PROGRAM: <the words>\n"),
+]
+
+
+def seconds_to_grade(task_name: str, reply: str) -> float:
+    task = find_task(task_name)
+    table = on_disk().read("paper" if task.family == "sat" else "lineups", "test")
+    rows = table.slice(0, 20).to_pylist()
+    row = next(row for row in rows if row.get("program_examples", True))
+    task.grade(row, reply[:1000])
+    start = time.process_time()
+    task.grade(row, reply)
+    return time.process_time() - start
+
+
+def replies() -> None:
+    print(f"{'task':18}{'reply':18}{'1 MB':>9}{'10 MB':>9}{'ratio':>7}")
+    for task, shape, piece in REPLIES:
+        reply = piece * (MEGABYTE // len(piece))
+        small, large = (seconds_to_grade(task, reply * times) for times in (1, 10))
+        print(f"{task:18}{shape:18}{small:8.2f}s{large:8.2f}s{large / small:7.1f}", flush=True)
+
+
+def write_replies(path: Path, lines: int) -> None:
+    """A right reply to each of the paper's first formulas, after ten lines of reasoning."""
+    form = find_task("3sat_search").form
+    with path.open("w") as file:
+        for batch in on_disk().read("paper", "full").slice(0, lines).to_batches(500):
+            for row in batch.to_pylist():
+                reply = f"{REASONING * 10}ANSWER: {form.target(row)}"
+                print(
+                    json.dumps({"task": "3sat_search", "id": row["id"], "reply": reply}), file=file
+                )
+
+
+# A child's peak memory starts from its parent's, so a small process starts the command.
+MEASURE = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+megabyte = 2**20 if sys.platform == "darwin" else 2**10
+print(used.ru_utime + used.ru_stime, used.ru_maxrss / megabyte)
+"""
+
+
+def files() -> None:
+    print(f"{'lines':>7}{'file':>10}{'CPU':>9}{'peak memory':>14}")
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "replies.jsonl")
+        for lines in (6_000, 60_000):
+            write_replies(path, lines)
+            grade = [sys.executable, "-m", "inspect_sat", "grade", os.fspath(path)]
+            output = subprocess.check_output([sys.executable, "-c", MEASURE, *grade])
+            seconds, peak = map(float, output.split())
+            size = path.stat().st_size / MEGABYTE
+            print(f"{lines:7,}{size:7.0f} MB{seconds:8.1f}s{peak:11.0f} MB", flush=True)
+
+
+if __name__ == "__main__":
+    for part in sys.argv[1:] or ["replies", "files"]:
+        {"replies": replies, "files": files}[part]()

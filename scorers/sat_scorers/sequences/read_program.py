@@ -1,0 +1,137 @@
+"""Reading a program from a reply. Stars and backticks matter here, so this reads the raw text."""
+
+import re
+
+from sat_scorers import reply, stack
+from sat_scorers.markup import without_reasoning
+
+_COLON = r"""(?P<closed>[*_]{0,3})["}]?\ ?[:：]"""
+_ASKED = re.compile(rf"(?:PROGRAM|(?<![a-zA-Z]\ )\b[Pp]rogram){_COLON}|^\#{{1,6}}\ PROGRAM$", re.M)
+_OTHER = re.compile(rf"\b(?:answer|program(?: is)?){_COLON}|\bprogram is\b|(?=\\boxed)", re.I)
+_PLACEHOLDER = re.compile(r"""[\s`"'*]*+(?:<(?:the|your|words|program)\b|\.\.\.|…)""")
+_FENCED = re.compile(r"(?:```|~~~)(?:(?!(?:dup|drop|swap|rot|unrot|len)\b)[a-z]++\n)?([^`~]*+)")
+_REMARK = re.compile(r"(?:#|//|;|\s\((?=[A-Za-z]{2})|\s[—←]|\. (?=[A-Z])|<[|/]).*")
+_LATEX = re.compile(r"\\(?:boxed|text[a-z]{0,2}|math[a-z]{2}|q?quad)\b|\\[,;:!()\[\]]")
+_SIGNS = {"\\times": "*", "\\cdot": "*", "\\ast": "*", "\\div": "/", "\\*": " * ", "\\%": "%"}
+_LOOKALIKES = str.maketrans("×∗·÷−–", "***/--", "\u200b")
+
+
+def _without_stars(line: str, opened: str) -> str:
+    """The line without emphasis, which is told from `*`, the word, by coming in pairs.
+
+    `opened` is the emphasis that started before the mark and is still open.
+    """
+    line = line.strip().removesuffix(".").removesuffix(opened).strip()
+    if bold := re.match(r"(\*\*|__)(.*\S)\1", line):
+        return bold[2]
+    italic = re.fullmatch(r"([*_])(\S.*\S|\S)\1", line)
+    return italic[2] if italic else line
+
+
+def _words(stated: str, opened: str) -> str:
+    """The program with which a marked statement starts."""
+    stated = stated.lstrip()
+    if fenced := _FENCED.match(stated):
+        text = _REMARK.sub("", fenced[1])
+    elif code := re.match(r"(?:\*\*)?`([^`\n]*+)`(?! ?`)", stated):
+        text = _REMARK.sub("", code[1])
+    else:
+        line = re.sub(r"\A(?:\$\$|\\\[)\s*+", "", stated).partition("\n")[0]
+        text = _without_stars(_REMARK.sub("", _LATEX.sub(" ", line)), opened)
+    for written, sign in _SIGNS.items():
+        text = text.replace(written, sign)
+    text = re.sub(r"""[`$"'“”{}<>\[\]\\,~]|\.\s*+\Z""", " ", text.translate(_LOOKALIKES))
+    return " ".join(text.split())
+
+
+def _statement(text: str, mark: re.Match[str], end: int) -> str:
+    stated, opened = text[mark.end() : end], ""
+    if not mark["closed"]:
+        emphasis = re.search(
+            r"([*_]{1,3})(?:[A-Za-z]+ )?\Z", reply.before(text, mark.start())[-20:]
+        )
+        opened = emphasis[1] if emphasis else ""
+    if opened and stated.startswith(opened):
+        stated, opened = stated.removeprefix(opened), ""
+    is_void = (
+        _PLACEHOLDER.match(stated)
+        or reply.GIVES_UP.search(reply.after(stated, 0).lower())
+        or reply.is_only_mentioned(reply.sentence_before(text, mark.start()))
+    )
+    return "" if is_void else _words(stated, opened)
+
+
+def _last_statement(text: str, marks: re.Pattern[str]) -> tuple[str, int]:
+    """The words after the last mark that has more than a placeholder, and where the mark ends."""
+    end = len(text)
+    for mark in reversed(list(marks.finditer(text))):
+        if words := _statement(text, mark, end):
+            return words, mark.end()
+        end = mark.start()
+    return "", 0
+
+
+def _is_program(words: str) -> bool:
+    return bool(words) and all(word in stack.WORDS for word in words.lower().split())
+
+
+def read_stack_program(text: str) -> str | None:
+    """The words after the last `PROGRAM:`, without the markup around them.
+
+    Without that mark, a stated answer or the whole reply counts if it has only known words.
+    """
+    text = without_reasoning(text)
+    words, _ = _last_statement(text, _ASKED)
+    if words:
+        return None if words.lower() in ("none", "n/a") else words
+    words, position = _last_statement(text, _OTHER)
+    if _is_program(words):
+        lead = reply.sentence_before(text, position).lower()
+        is_claimed = not reply.HYPOTHESIS.search(lead) and reply.is_settled(
+            text[position:].lower(), 0
+        )
+        return words if is_claimed else None
+    is_alone = "\n" not in text.strip() or _FENCED.fullmatch(text.strip().removesuffix("```"))
+    words = _words(text, "") if is_alone else ""
+    return words if _is_program(words) and not words.replace(" ", "").isdigit() else None
+
+
+_FENCE = re.compile(r"(?:`{3,}+|^~{3,}+)(?:[\w+-]{1,12}[ \t]*+(?=\n)|(?:javascript|js) )?", re.M)
+_DEFINES_NEXT = re.compile(
+    r"""
+      \bfunction\s{1,9}next\s{0,9}\([^()]{0,80}\)\s{0,9}\{
+    | (?:\b(?:const|let|var)\ )?\bnext\ {0,9}=\s{0,9}
+      (?: function[\w\ ]{0,20}\( | (?:\([^()]{0,80}\)|\w{1,40})\ {0,9}=> )
+    """,
+    re.X,
+)
+_EXPORT = re.compile(r"^[ \t]*+export (?:default next\b.*|\{.*|default )?", re.M)
+
+
+def _unfenced(text: str) -> str | None:
+    """Code in running text: from where `next` is last defined to where its braces close."""
+    definitions = list(_DEFINES_NEXT.finditer(text))
+    if not definitions:
+        return None
+    code, depth = text[definitions[-1].start() :], 0
+    line = code.partition("\n")[0].partition("`")[0]
+    if "{" not in line and "=>" in line:
+        return line
+    for brace in re.finditer(r"[{}]", code):
+        depth += 1 if brace[0] == "{" else -1
+        if depth == 0:
+            return code[: brace.end()]
+    return None
+
+
+def read_javascript(text: str) -> str | None:
+    """The last code block that defines `next`, or else its last definition in running text."""
+    parts = _FENCE.split(without_reasoning(text))
+    blocks = parts[1::2]
+    if len(parts) == 1 and re.match(r"\s*+(?:(?:function|const|let|var) \w+ ?[(=]|//)", parts[0]):
+        blocks = parts if parts[0].rstrip().endswith(("}", ";")) else []
+    code = next((block for block in reversed(blocks) if _DEFINES_NEXT.search(block)), None)
+    if code is None:
+        return _unfenced("\n".join(parts))
+    is_cut_off = len(parts) % 2 == 0 and code is parts[-1] and _unfenced(code) is None
+    return None if is_cut_off else _EXPORT.sub("", code).strip()
