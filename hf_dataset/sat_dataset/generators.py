@@ -24,7 +24,7 @@ _BUILDERS = {
 
 
 def build(folder: Path, seed: int = BUNDLED_SEED, subsets: Sequence[str] = ()) -> list[str]:
-    """Write these subsets, or all, and return their names. Nothing is written until all are made."""
+    """Make these subsets, or all, then write them and return their names."""
     for name in subsets:
         check_choice("subset", name, _BUILDERS)
     names = [name for name in _BUILDERS if name in subsets or not subsets]

@@ -44,7 +44,7 @@ def _group_faults(source: Source, subset: str, table: pa.Table) -> Iterator[tupl
         yield from formulas.check_pairs(table.to_pylist())
     elif subset == "quartets":
         yield from sequences.check_quartets(table.to_pylist())
-    elif subset == "paper":
+    elif subset == "paper" and "full" in source.manifest()[subset].splits:
         columns = ["id", "n_vars", "n_clauses", "satisfiable", "region"]
         full = source.read_unchecked(subset, "full").select(columns)
         yield from formulas.check_regions(full.to_pylist(), table.select(columns).to_pylist())

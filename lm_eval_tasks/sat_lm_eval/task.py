@@ -83,7 +83,7 @@ class CatalogueTask(ConfigurableTask):  # type: ignore[misc]
         return super().fewshot_context(doc, num_fewshot=0, **kwargs)
 
     def build_all_requests(self, **kwargs: Any) -> None:
-        """Never cached: lm-eval's key ignores the options, so it would serve other rows' prompts."""
+        """Never cached: lm-eval's key ignores the options, and would serve other rows' prompts."""
         super().build_all_requests(**kwargs | {"cache_requests": False})
 
     def process_results(self, doc: Row, results: list[Any]) -> dict[str, Any]:

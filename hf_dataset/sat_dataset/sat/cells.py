@@ -19,7 +19,7 @@ ARRAY_VARS = 10
 _SCHEMA = pa.schema([field for field in FORMULAS if field.name not in ("id", "region")])
 
 
-def _distinct(draws: NDArray[np.uint32], among: int) -> NDArray[np.int32]:
+def _distinct(draws: NDArray[np.integer[Any]], among: int) -> NDArray[np.int32]:
     """Along the last axis, distinct numbers below `among`, each uniform among those left."""
     chosen = (draws % (among - np.arange(draws.shape[-1], dtype=np.uint32))).astype(np.int32)
     for position in reversed(range(draws.shape[-1] - 1)):

@@ -62,7 +62,7 @@ def check_regions(full: Sequence[Row], rows: Sequence[Row]) -> Iterator[tuple[st
     labels: dict[int, dict[int, list[bool]]] = defaultdict(lambda: defaultdict(list))
     for row in full:
         labels[row["n_vars"]][row["n_clauses"]].append(bool(row["satisfiable"]))
-    expected = {}
+    expected: dict[tuple[int, int], str] = {}
     for n_vars, cells in labels.items():
         shares = [sum(cells[m]) / len(cells[m]) for m in sorted(cells)]
         expected |= {(n_vars, m): r for m, r in zip(sorted(cells), regions(shares), strict=True)}

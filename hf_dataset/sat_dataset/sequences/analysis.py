@@ -122,7 +122,7 @@ def _successors(program: Sequence[int], position: int, state: State) -> Iterator
 
 
 def steps(program: Sequence[int]) -> list[tuple[int, State]]:
-    """The state at each position that can be reached, the end included. Branches only go forward."""
+    """The state at each position that can be reached, and at the end. Branches go forward."""
     states = {0: State()}
     for position in range(len(program)):
         if position in states:

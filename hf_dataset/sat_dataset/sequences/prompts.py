@@ -69,7 +69,8 @@ class LineupForm:
     )
 
     def problem(self, row: Row) -> str:
-        return f"{EXAMPLES}{write_sequences(row['examples'])}\n\n{CHOICES}{write_choices(row['choices'])}"
+        examples, choices = write_sequences(row["examples"]), write_choices(row["choices"])
+        return f"{EXAMPLES}{examples}\n\n{CHOICES}{choices}"
 
     def target(self, row: Row) -> str:
         return str(LETTERS[row["answer"]])

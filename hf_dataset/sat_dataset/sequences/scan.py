@@ -1,9 +1,7 @@
 """Finding every distinct behaviour of the programs up to a length."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -11,118 +9,150 @@ from numpy.typing import NDArray
 
 from sat_dataset.progress import track
 from sat_dataset.sequences.analysis import is_interesting
-from sat_dataset.sequences.symbolic import (
-    CONSTANT,
-    DEPTHS,
-    IF,
-    TERM,
-    Formulas,
-    Numbered,
-    program_at,
-)
+from sat_dataset.sequences.filters import LEAST_SEQUENCES, LEAST_TERMS
+from sat_dataset.sequences.symbolic import DEPTHS, IF, Formulas, Numbered, program_at
 from sat_scorers.sequences.terms import LARGEST, LEAST_DISTINCT, LENGTH, SEEDS
 from sat_scorers.stack import ADD, DIV, MUL, SUB, Program
 
 LONGEST = 6
-LEAST_SEQUENCES = 3
-LEAST_TERMS = 60
-MISSING = 999
-"""Stands for each term from the first that failed, and for all of an unusable sequence."""
 
-Table = NDArray[np.int16]
-"""Terms by seed and position."""
+_FAILED = 999
+_BATCH = 128  # Small enough for the arrays to stay in the processor's cache.
+
+Tables = NDArray[np.int16]
+"""Terms by table, position and seed. `_FAILED` stands for each term from the first that failed."""
 
 
 @dataclass(frozen=True)
 class Behaviour:
-    """Usable sequences, their shortest program, and their first that the post's filters keep."""
+    """Usable sequences, one a row, and a shortest program that makes just these.
 
-    sequences: Table
-    shortest: Program
-    kept: Program | None
+    It is a rule if such a program passes the post's filters. A longer one does not count, since
+    padding can hide from the analysis that a program underflows.
+    """
+
+    sequences: NDArray[np.int16]
+    program: Program
+    is_rule: bool
 
 
-def _evaluate(formulas: Formulas, formula: int, terms: NDArray[np.float64]) -> tuple[Any, Any]:
+def _times(x: Any, y: Any) -> Any:
+    """A product, where None is the denominator of a whole number."""
+    return y if x is None else x if y is None else x * y
+
+
+def _evaluate(shapes: list[Any], shape: int, leaves: Iterator[tuple[Any, Any]]) -> tuple[Any, Any]:
     """Numerators and denominators, as floats.
 
-    They are exact up to seven factors of 144. Up to `LONGEST` words, more take five words, and
-    the one word left cannot bring the rounding into a whole number within range.
+    They are exact up to seven factors of 144. More take five words, and within `LONGEST` the one
+    word left cannot turn the rounding into a whole number in range.
     """
-    kind, *parts = formulas.nodes[formula]
-    if kind == TERM:
-        return terms[..., parts[0]], 1.0
-    if kind == CONSTANT:
-        return float(Fraction(parts[0]).numerator), float(Fraction(parts[0]).denominator)
-    (a, b), (c, d), *other = (_evaluate(formulas, part, terms) for part in parts)
+    if not shapes[shape]:
+        return next(leaves)
+    kind, *parts = shapes[shape]
+    (a, b), (c, d), *other = [_evaluate(shapes, part, leaves) for part in parts]
     if kind == IF:
-        return np.where(a * b > 0, c, other[0][0]), np.where(a * b > 0, d, other[0][1])
-    if kind in (ADD, SUB):
-        return (a * d + c * b if kind == ADD else a * d - c * b), b * d
+        test, (e, f) = _times(a, b) > 0, other[0]
+        return np.where(test, c, e), np.where(test, _times(d, 1.0), _times(f, 1.0))
     if kind == MUL:
-        return a * c, b * d
-    by_zero = c == 0
-    c = np.where(by_zero, 1.0, c)
-    if kind == DIV:
-        return np.where(by_zero, 0.0, a * d), b * c
-    return np.where(by_zero, 0.0, np.fmod(a * d, c * b)), b * d
+        return a * c, _times(b, d)
+    x, y = _times(a, d), _times(c, b)
+    if kind in (ADD, SUB):
+        return (x + y if kind == ADD else x - y), _times(b, d)
+    by_zero = y == 0
+    x, y = x * ~by_zero, y + by_zero
+    return (x, y) if kind == DIV else (x - np.trunc(x / y) * y, _times(b, d))
 
 
-def _next_terms(formulas: Formulas, formula: int, tables: Table) -> Table:
-    numerator, denominator = _evaluate(formulas, formula, tables.astype(np.float64))
-    value = np.divide(numerator, denominator)
-    fine = (value == np.rint(value)) & (np.abs(value) <= LARGEST) & (tables[..., -1] != MISSING)
-    return np.where(fine, value, MISSING).astype(np.int16)
+class _Grower:
+    """Computes the next term of many tables, each by its own formula."""
+
+    def __init__(self, formulas: Formulas, tables: Tables) -> None:
+        self._formulas, self._tables = formulas, tables
+        self._shapes = list(formulas.shapes)
+        ratios = [(0, 1)] * LENGTH + [value.as_integer_ratio() for value in formulas.constants]
+        self._numerators, self._denominators = np.array(ratios, np.float64).T[..., None]
+
+    def _leaf(self, tables: NDArray[np.int64], leaves: NDArray[np.int64]) -> tuple[Any, Any]:
+        is_term = leaves < LENGTH
+        values = self._tables[tables, leaves * is_term].astype(np.float64)
+        if is_term.all():
+            return values, None
+        values[~is_term] = self._numerators[leaves[~is_term]]
+        denominators = self._denominators[leaves]
+        return values, None if (denominators == 1).all() else denominators
+
+    def terms(self, formulas: list[int], tables: NDArray[np.int64]) -> Tables:
+        """The formulas have one shape."""
+        columns = np.array([self._formulas.leaves_of[formula] for formula in formulas]).T
+        leaves = (self._leaf(tables, column) for column in columns)
+        value, denominator = _evaluate(self._shapes, self._formulas.shape_of[formulas[0]], leaves)
+        fine = self._tables[tables, -1] != _FAILED
+        if denominator is not None:
+            value = value / denominator
+            fine &= value == np.rint(value)
+        return np.where(fine & (np.abs(value) <= LARGEST), value, _FAILED).astype(np.int16)
 
 
 def _grow(
-    formulas: Formulas, tables: Table, table_of: NDArray[np.int32], formula_of: NDArray[np.int32]
-) -> tuple[Table, NDArray[np.int32]]:
+    formulas: Formulas, tables: Tables, table_of: NDArray[np.int32], formula_of: NDArray[np.int32]
+) -> tuple[Tables, NDArray[np.int32]]:
     """Add a term to each program's table. Programs whose tables agree share one."""
     pairs, pair_of = np.unique(formula_of.astype(np.int64) << 32 | table_of, return_inverse=True)
-    numbers = Numbered()
-    grown: list[int] = []
-    for group in np.split(pairs, np.flatnonzero(np.diff(pairs >> 32)) + 1):
-        olds = group & 0xFFFFFFFF
-        terms = _next_terms(formulas, int(group[0] >> 32), tables[olds])
-        grown += [
-            numbers[old, row.tobytes()] for old, row in zip(olds.tolist(), terms, strict=True)
-        ]
+    shapes = np.array(formulas.shape_of)[pairs >> 32]
+    order = np.argsort(shapes, kind="stable")
+    starts = {
+        *range(_BATCH, len(order), _BATCH),
+        *(np.flatnonzero(np.diff(shapes[order])) + 1).tolist(),
+    }
+    grower, numbers, grown = _Grower(formulas, tables), Numbered(), np.empty(len(pairs), np.int32)
+    for batch in np.split(order, sorted(starts)):
+        olds = pairs[batch] & 0xFFFFFFFF
+        terms = grower.terms((pairs[batch] >> 32).tolist(), olds)
+        grown[batch] = [numbers[key] for key in zip(olds.tolist(), map(bytes, terms), strict=True)]
     terms = np.frombuffer(b"".join(row for _, row in numbers), np.int16).reshape(
-        len(numbers), -1, 1
+        len(numbers), 1, -1
     )
-    longer = np.concatenate([tables[[old for old, _ in numbers]], terms], axis=2)
-    return longer, np.array(grown, np.int32)[pair_of]
+    return np.concatenate([tables[[old for old, _ in numbers]], terms], axis=1), grown[pair_of]
 
 
-def only_usable(tables: Table) -> Table:
-    """The tables with every sequence that is not usable blanked out."""
-    distinct = 1 + np.count_nonzero(np.diff(np.sort(tables[..., 2:]), axis=-1), axis=-1)
-    usable = (tables[..., -1] != MISSING) & (distinct >= LEAST_DISTINCT)
-    return np.where(usable[..., None], tables, np.int16(MISSING))
+def _usable(tables: Tables) -> NDArray[np.bool_]:
+    """By table and seed, whether the sequence is usable, or if unfinished still can be."""
+    repeats = np.zeros(tables[:, 0].shape, np.int8)
+    for position in range(3, tables.shape[1]):
+        repeats += (tables[:, 2:position] == tables[:, position, None]).any(axis=1)
+    return np.asarray((tables[:, -1] != _FAILED) & (repeats <= LENGTH - 2 - LEAST_DISTINCT))
 
 
-def is_rich(table: Table) -> bool:
-    """The post's filter on what a program makes: enough usable sequences and different terms."""
-    if np.count_nonzero(only_usable(table)[:, 0] != MISSING) < LEAST_SEQUENCES:
-        return False
-    terms = table[:, 2:]
-    return len(np.unique(terms[terms != MISSING])) >= LEAST_TERMS
+def _is_rich(table: Tables) -> bool:
+    counts = np.bincount(table[2:].ravel() + LARGEST)[: 2 * LARGEST + 1]
+    return bool(np.count_nonzero(counts) >= LEAST_TERMS)
 
 
 def scan(longest: int) -> Iterator[Behaviour]:
-    """Each behaviour that has a usable sequence, in the order of the shortest programs."""
+    """Each behaviour that has a usable sequence, shortest first."""
+    tables = np.array(SEEDS, np.int16).T[None]
+    alive = np.arange(sum(16**length for length in range(1, longest + 1)))
+    table_of = np.zeros(len(alive), np.int32)
     formulas = Formulas(longest)
-    tables = np.array([SEEDS], np.int16)
-    table_of = np.zeros(1, np.int32)
     for depth in track(DEPTHS, f"Programs up to {longest} words"):
-        tables, table_of = _grow(formulas, tables, table_of, formulas.of_all_programs(depth))
-    programs = np.split(np.argsort(table_of, kind="stable"), np.cumsum(np.bincount(table_of))[:-1])
-    alike: dict[bytes, list[int]] = defaultdict(list)
-    for number in np.argsort([indexes[0] for indexes in programs]):
-        alike[only_usable(tables[number]).tobytes()].append(number)
-    for key, numbers in alike.items():
-        sequences = np.frombuffer(key, np.int16).reshape(-1, LENGTH)
-        if (sequences != MISSING).any():
-            rich = sorted(i for n in numbers if is_rich(tables[n]) for i in programs[n].tolist())
-            kept = next(filter(is_interesting, map(program_at, rich)), None)
-            yield Behaviour(sequences, program_at(int(programs[numbers[0]][0])), kept)
+        tables, table_of = _grow(formulas, tables, table_of, formulas.of_all_programs(depth)[alive])
+        usable = _usable(tables)
+        keep = np.asarray(usable.any(axis=1))[table_of]
+        alive, table_of = alive[keep], table_of[keep]
+    numbers = Numbered()
+    behaviours = [numbers[bytes(table.T[mask])] for table, mask in zip(tables, usable, strict=True)]
+    groups: dict[int, list[int]] = {}
+    for place, behaviour in enumerate(np.array(behaviours)[table_of].tolist()):
+        groups.setdefault(behaviour, []).append(place)
+    for places in groups.values():
+        table, first = table_of[places[0]], program_at(int(alive[places[0]]))
+        sequences, rule = tables[table].T[usable[table]], None
+        for place in places if len(sequences) >= LEAST_SEQUENCES else ():
+            program = program_at(int(alive[place]))
+            if len(program) > len(first):
+                break
+            if _is_rich(tables[table_of[place]]) and is_interesting(program):
+                rule = program
+                break
+        yield Behaviour(sequences, rule or first, rule is not None)

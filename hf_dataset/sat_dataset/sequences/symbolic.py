@@ -4,17 +4,18 @@ A sequence runs a program on stacks of 2 to 7 terms. With the depth known, the r
 formula in those terms. Programs with the same six formulas behave alike, so the merging is exact.
 """
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable, Iterable
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sat_scorers.sequences.terms import LENGTH
-from sat_scorers.stack import ADD, BGTZ, DROP, DUP, LEN, MOD, MUL, ROT, SWAP, UNROT, calculate
+from sat_scorers.stack import ADD, DIV, MOD, MUL, SUB, Number, calculate
 
 DEPTHS = range(2, LENGTH)
-TERM, CONSTANT, IF = -1, -2, -3
+LEAF, IF = (), -1
 _OFFSET = -1
 
 # A path is (stack, words to skip), or (stack, _OFFSET) right after a bgtz. A fork is
@@ -31,36 +32,65 @@ class Numbered(dict[Any, int]):
 
 
 class Formulas:
-    """Formulas by number: (TERM, i), (CONSTANT, c), (IF, test, then, else) or (word, x, y)."""
+    """Formulas by number, each as a shape and the leaves that fill it from left to right.
+
+    A shape is LEAF, (IF, test, then, else) or (word, x, y), with shapes by number as its parts.
+    A leaf is a term's index, or LENGTH plus the number of a constant. Formulas of one shape can
+    be evaluated together.
+    """
 
     def __init__(self, longest: int) -> None:
-        self.nodes: list[tuple[Any, ...]] = []
-        self._numbers: dict[tuple[Any, ...], int] = {}
-        self._results: dict[tuple[int, int, int], int] = {}
+        self.shapes = Numbered({LEAF: 0})
+        self.constants = Numbered()
+        self.shape_of: list[int] = []
+        self.leaves_of: list[tuple[int, ...]] = []
+        self._values: dict[int, Number] = {}
+        self._numbers: dict[tuple[int, ...], int] = {}
+        self._results: dict[tuple[int, int], list[int]] = {}
         self._longest = longest
-        self._small = [self.node(CONSTANT, value) for value in range(LENGTH + longest)]
+        self._small = [self._constant(value) for value in range(LENGTH + longest)]
 
-    def node(self, *node: Any) -> int:
-        if node not in self._numbers:
-            self._numbers[node] = len(self.nodes)
-            self.nodes.append(node)
-        return self._numbers[node]
+    def _add(self, key: tuple[int, ...], shape: int, leaves: tuple[int, ...]) -> int:
+        if key not in self._numbers:
+            self._numbers[key] = len(self.shape_of)
+            self.shape_of.append(shape)
+            self.leaves_of.append(leaves)
+        return self._numbers[key]
+
+    def _leaf(self, leaf: int) -> int:
+        return self._add((leaf,), 0, (leaf,))
+
+    def _constant(self, value: Number) -> int:
+        formula = self._leaf(LENGTH + self.constants[value])
+        self._values[formula] = value
+        return formula
+
+    def _node(self, kind: int, *parts: int) -> int:
+        shape = self.shapes[kind, *[self.shape_of[part] for part in parts]]
+        return self._add((kind, *parts), shape, sum([self.leaves_of[part] for part in parts], ()))
 
     def _calculate(self, word: int, x: int, y: int) -> int:
-        if (word, x, y) not in self._results:
-            left, right = self.nodes[x], self.nodes[y]
-            if left[0] == right[0] == CONSTANT:
-                result = self.node(CONSTANT, calculate(word, left[1], right[1]))
-            else:
-                result = self.node(word, *(sorted((x, y)) if word in (ADD, MUL) else (x, y)))
-            self._results[word, x, y] = result
-        return self._results[word, x, y]
+        left, right = self._values.get(x), self._values.get(y)
+        if left is not None and right is not None:
+            return self._constant(calculate(word, left, right))
+        if (right == 0 and word in (ADD, SUB)) or (right == 1 and word in (MUL, DIV)):
+            return x
+        if (left == 0 and word == ADD) or (left == 1 and word == MUL):
+            return y
+        if (0 in (left, right) and word >= MUL) or (x == y and word in (SUB, MOD)):
+            return self._small[0]
+        return self._node(word, y, x) if word in (ADD, MUL) and y < x else self._node(word, x, y)
+
+    def _arithmetic(self, x: int, y: int) -> list[int]:
+        if (x, y) not in self._results:
+            self._results[x, y] = [self._calculate(word, x, y) for word in range(ADD, MOD + 1)]
+        return self._results[x, y]
 
     def _branch(self, stack: tuple[int, ...], offset: int) -> State:
         test, stack = stack[-1] if stack else self._small[0], stack[:-1]
         taken, not_taken = (stack, min(offset, self._longest)), (stack, 0)
-        if self.nodes[test][0] == CONSTANT:
-            return taken if self.nodes[test][1] > 0 else not_taken
+        if test in self._values:
+            return taken if self._values[test] > 0 else not_taken
         return (test, taken, not_taken) if offset else not_taken
 
     def successors(self, state: State) -> list[State]:
@@ -76,40 +106,52 @@ class Formulas:
             return [(stack, skip - 1)] * 16
         zero = self._small[0]
         rest, (x, y) = stack[:-2], (zero, zero, *stack)[-2:]
-        stacks = {word: (*stack, self._small[word]) for word in range(ADD)}
-        stacks |= {word: (*rest, self._calculate(word, x, y)) for word in range(ADD, MOD + 1)}
-        stacks[DUP], stacks[DROP], stacks[SWAP] = (*stack, y), stack[:-1], (*rest, y, x)
-        stacks[ROT], stacks[UNROT] = stack[1:] + stack[:1], stack[-1:] + stack[:-1]
-        stacks[LEN] = (*stack, self._small[len(stack)])
-        return [*((stacks[word], 0) for word in range(BGTZ)), (stack, _OFFSET)]
+        return [
+            *[((*stack, constant), 0) for constant in self._small[:ADD]],
+            *[((*rest, result), 0) for result in self._arithmetic(x, y)],
+            ((*stack, y), 0),  # dup
+            (stack[:-1], 0),  # drop
+            ((*rest, y, x), 0),  # swap
+            (stack[1:] + stack[:1], 0),  # rot
+            (stack[-1:] + stack[:-1], 0),  # unrot
+            ((*stack, self._small[len(stack)]), 0),  # len
+            (stack, _OFFSET),  # bgtz
+        ]
 
     def top(self, state: State) -> int:
         """The formula for the next term if the program ends in this state."""
         if len(state) == 2:
             return int(state[0][-1]) if state[0] else self._small[0]
         positive, other = self.top(state[1]), self.top(state[2])
-        return positive if positive == other else self.node(IF, state[0], positive, other)
+        return positive if positive == other else self._node(IF, state[0], positive, other)
+
+    def _last_tops(self, state: State) -> list[int]:
+        """The `top` of each successor. On a plain stack, none of them has to be made for that."""
+        if len(state) == 3 or state[1] or len(state[0]) < 2:
+            return list(map(self.top, self.successors(state)))
+        stack = state[0]
+        x, y = stack[-2:]
+        length = self._small[len(stack)]
+        return [*self._small[:ADD], *self._arithmetic(x, y), y, x, x, stack[0], x, length, y]
 
     def of_all_programs(self, depth: int) -> NDArray[np.int32]:
         """Each program's formula at this depth: by length, and then in numerical order."""
-        states: list[State] = [(tuple(self.node(TERM, index) for index in range(depth)), 0)]
+        states: list[State] = [(tuple(map(self._leaf, range(depth))), 0)]
         programs = np.zeros(1, np.int32)
         found = []
-        for _ in range(self._longest - 1):
-            numbers = Numbered()
-            programs = self._extended(programs, states, numbers.__getitem__)
-            states = list(numbers)
-            found.append(np.fromiter(map(self.top, states), np.int32)[programs])
-        return np.concatenate([*found, self._extended(programs, states, self.top)])
+        for length in range(1, self._longest + 1):
+            found.append(_extend(programs, map(self._last_tops, states)))
+            if length < self._longest:
+                numbers = Numbered()
+                rows = (map(numbers.__getitem__, self.successors(state)) for state in states)
+                programs = _extend(programs, rows)
+                states = list(numbers)
+        return np.concatenate(found)
 
-    def _extended(
-        self, programs: NDArray[np.int32], states: list[State], number: Callable[[State], int]
-    ) -> NDArray[np.int32]:
-        def numbers() -> Iterator[int]:
-            for state in states:
-                yield from map(number, self.successors(state))
 
-        return np.fromiter(numbers(), np.int32).reshape(-1, 16)[programs].ravel()
+def _extend(programs: NDArray[np.int32], rows: Iterable[Iterable[int]]) -> NDArray[np.int32]:
+    """The entries of the programs a word longer, from each one's state and its 16 entries."""
+    return np.fromiter(chain.from_iterable(rows), np.int32).reshape(-1, 16)[programs].ravel()
 
 
 def program_at(index: int) -> tuple[int, ...]:
