@@ -19,7 +19,7 @@ _CHARACTERS = {
     **dict.fromkeys('*`$"“”„«»', ""),
     **dict.fromkeys("→↦←⟶≔", "="),
     **dict(zip("\t−–‐‑’‘。、⟨⟩", " ----''.,()", strict=True)),
-    **dict(zip("∨⋁∧⋀¬∼˜⊤⊥", "||&&~~~TF", strict=True)),
+    **dict(zip("∨⋁∧⋀·¬∼˜⊤⊥", "||&&&~~~TF", strict=True)),
     **{"≠": "!=", "∅": "{}"},
 }
 _UNSEEN = ("Mn", "Me", "Cf", "So")  # Accents, zero-width characters and emoji.
@@ -52,19 +52,22 @@ _COMMANDS = {
 _LATEX = re.compile(
     r"""
       \\(?:begin|end)\{[a-z]{1,20}\}(?:\{[lcr| ]{1,300}\})?   # an environment, with its columns
-    | \\(?:left|right)\.
-    | (?P<newline>\\\\(?![a-z]{3})(?:\[[0-9.]{1,4}[a-z]{2}\])?\ *+\n?)
+    | \\(?:left|right)\. | \\(?:color|hspace)\{[\w.]{1,20}\}
+    | (?P<newline>\\\\(?![a-z]{3})(?:\[[0-9.]{1,4}[a-z]{2}\])?\ *+\n? | \\\n)
     | \\{1,2}(?P<command>[a-zA-Z]{1,20}|[^a-zA-Z\n])(?P<brace>\{\}?)?
     | _\{ | [{}]
     """,
     re.X,
 )
 _WRAPPER = re.compile(r"(?:text|math|operator)[a-z]*|boxed|[fm]box|(?:over|under)line|bar|tilde")
+# In LaTeX a ~ is a space. Elsewhere in a reply it means "not".
+_TIE = re.compile(r"(?<=,)~(?=\\|\w{1,9}[:=])|~(\\(?:land|lor|wedge|vee))~")
 _BETWEEN_BOXES = re.compile(r"(?:[\s,;\\\[\]()-]|and|q?quad){0,20}")
 
 
 def _without_latex(text: str) -> str:
     """Spell LaTeX's operators in ASCII and drop its wrappers. A box becomes `answer:`."""
+    text = _TIE.sub(r" \1 ", text).replace(" /\\ ", " & ")
     opened: list[str] = []  # What opened each group: "{", "box" or "wrapper".
     box_end = None
 
@@ -97,6 +100,7 @@ def _without_latex(text: str) -> str:
 
 
 _FENCE = re.compile(r"```[a-zA-Z]{1,12}(?= *+\n)|^ {0,8}~~~[a-z]{0,12}$", re.M)
+_HTML = {"&amp;": "&", "&nbsp;": " ", "&lt;": "<", "&gt;": ">", "<br>": "\n"}
 _NOISE = re.compile(
     r"""
       (?<![a-z])' | '(?![a-z])              # quotes, but not apostrophes
@@ -118,7 +122,9 @@ _WORKED_EXAMPLE = re.compile(
 def plain(reply: str) -> str:
     """The reply in lower case, without reasoning, markup, or echoed worked examples."""
     text = fold(_FENCE.sub("", without_reasoning(reply)))
+    for written, character in _HTML.items():
+        text = text.replace(written, character)
     if "\\" in text or "_{" in text:
-        text = _without_latex(text.replace(" /\\ ", " & "))
+        text = _without_latex(text)
     text = _WORKED_EXAMPLE.sub("", _NOISE.sub("", text.lower()))
     return re.sub(r" {2,}", " ", text).replace(" \n", "\n").replace("\n ", "\n").strip()

@@ -78,9 +78,20 @@ def is_settled(text: str, position: int) -> bool:
     return not check or last_confirmation(text) > check.end()
 
 
+def is_cut_off(text: str) -> bool:
+    """Whether the text seems to stop in the middle of a sentence."""
+    line = before(text, len(text))
+    if line.count("[") > line.count("]"):
+        return True
+    is_whole = re.search(
+        r"^[-•|]|\b(?:hope|thanks|enjoy|let me know)\b|\b(?:true|false|[tf]|ok|satisfied)$", line
+    )
+    return not is_whole and bool(re.search(r"[a-z,=(]$", line))
+
+
 ANSWER = re.compile(
     r"""
-      (?<![a-z])(?:final[ _])?answer\ ?(?:\([a-z ]{1,20}\)\ ?)?[:=]
+      (?<![a-z])(?:final[ _])?answer\ ?(?:\([a-z ]{1,20}\)\ ?)?[:=] | ^answer\ is\b
     | \bfinal\ answer(?:\ is\b|$)
     | ^[#|>\ ]{0,8}(?:final\ )?answer(?:$|\ ?[—|]|\ -\ |(?=\ (?:yes|no)\.?$))
     | <(?:final_)?answer> | \[answer\]
@@ -92,23 +103,27 @@ ANSWER = re.compile(
 _ALTERNATIVE = re.compile(r"(?:\b(?:or|otherwise|else|versus)\b[a-z ,]{0,20}|/ ?)$|\nor\s{0,2}$")
 _NOT_A_STATEMENT = re.compile(
     r"""
-      \b(?:if|unless|format|form|should|must|asked|either|supposed|need\ to)\b
+      \b(?:if|unless|format|form|should|must|asked|either(?!\ way)|supposed|need\ to)\b
         [^:]*\b(?:write|say|output|print|put|reply|respond|return|with|be|is|use|like|line)
         :?\ ?(?:then\ )?$                                       # what is to be written
     | \b(?:end|finish)\ [a-z ]{0,20}with\ $ | \b(?:this\ form|one\ line):?\ $ | \bor\ $
     | (?:^|\b(?:but|and|so)\ )(?:if|unless|otherwise)\b(?!.*\b(?:so|therefore|thus|hence)\b)
-    | \b(?:maybe|perhaps|whether)\b[a-z ]{0,20}$
+    | \b(?:maybe|perhaps|whether)\b[a-z ]{0,20}$ | \b(?:wrong|incorrect|another)\ $
     | \b(?:check|verif|test|confirm|explain|explan|justif)[a-z]*\ (?:(?:of|for|the|my|this|our)\ )*$
     """,
     re.X,
 )
+_QUESTION_ON_A_STEP = re.compile(r"(?<!every )(?<!each )\bclause\b[^?]*\? $")
 _LEAD = re.compile(r"(?:[\s>#:=]|[-•] )*+")
 _POINTS_BACK = re.compile(r"[^\n]{0,80}\b(?:above|as (?:stated|shown|given|before))\b")
 
 
-def is_only_mentioned(lead: str) -> bool:
-    """Whether a mark after `lead`, the start of its sentence, is spoken of and not used."""
-    return bool(_NOT_A_STATEMENT.search(lead.lower()))
+def is_only_mentioned(text: str, position: int) -> bool:
+    """Whether the mark at `position` is spoken of, or answers something else than the problem."""
+    return bool(
+        _NOT_A_STATEMENT.search(sentence_before(text, position).lower())
+        or _QUESTION_ON_A_STEP.search(before(text, position))
+    )
 
 
 def marked(text: str, mark: re.Pattern[str]) -> Iterator[tuple[str, bool]]:
@@ -125,11 +140,7 @@ def marked(text: str, mark: re.Pattern[str]) -> Iterator[tuple[str, bool]]:
         is_alternative = bool(
             _ALTERNATIVE.search(gap[-30:]) and "\n" not in re.sub(r"\n\n?or\s{0,2}$", "", gap)
         )
-        if not (
-            has_alternative
-            or is_alternative
-            or is_only_mentioned(sentence_before(text, this.start()))
-        ):
+        if not (has_alternative or is_alternative or is_only_mentioned(text, this.start())):
             lead = _LEAD.match(text, this.end(), end)
             stated = text[lead.end() if lead else this.end() : end]
             yield stated, not has_words(before(text, this.start()))
@@ -161,6 +172,6 @@ def last_marked(
 
 
 def is_taken_back(stated: str) -> bool:
-    """Whether the first line of a marked statement goes on to doubt itself."""
-    line = after(stated, 0)
+    """Whether the first line of a marked statement withdraws it. Doubt in brackets does not."""
+    line = after(stated, 0).partition(" (")[0]
     return bool(GIVES_UP.search(line) or re.search(r"\b(?:wait|or maybe|or perhaps)\b", line))

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from sat_scorers.reply import before, has_words
-from sat_scorers.sat.spans import TRUTH, Span, dictionaries, key, outermost, runs, tables
+from sat_scorers.sat.spans import VALUE_WORDS, Span, dictionaries, key, outermost, runs, tables
 
 _NOT = r"(?:not[_ -]?|non[_ -]?|un)"
 _TITLE = rf"(?<![a-z])({_NOT})?orderable(?:[_ ](?:list|items|foods))?(?: \(\d++\))?"
@@ -14,16 +14,15 @@ _FOOD = r"[^\W\d_][\w' -]{0,40}+"
 _LINE = rf"(?![a-z_ -]{{0,5}}orderable){_FOOD}(?:, ?{_FOOD})*+(?: ?\([^()\n]{{0,60}}\))?(?=\n|$)"
 
 _LIST = re.compile(
-    rf"{_TITLE} ?(?:&? ?[:=|]|is:?|are:?|(?=\n)|(?=[\[{{]))(?:"
+    rf"{_TITLE} ?(?:&? ?[:=|]|-(?= )|is:?|are:?|(?=\n)|(?=[\[{{]))(?:"
     # In brackets.
     r"[\s&]{0,9}(?:\[([^\[\]]*+)\]|\{([^{}]*+)\}|\(([^()]*+)\))"
     # On the lines below the title, with bullets or without.
     rf"|\n?((?:\n{_BULLET} ?{_LINE})++|(?:\n{_LINE})++)"
     # The rest of the line, or up to the other title.
-    rf"|(?<=[:=|])((?:(?!{_NOT}?orderable)[\w,' -])++)(?=[\n.;>|(<]|$|[a-z])"
+    rf"|(?<=[:=|-])((?:(?!{_NOT}?orderable)[\w,' -])++)(?=[\n.;>|(<]|$|[a-z])"
     r")"
 )
-_TRUTH = TRUTH | {"yes": True, "no": False, "orderable": True, "not_orderable": False}
 _PAIR = re.compile(
     rf"(?:^[^\w\n]{{0,3}}(?:\d{{1,4}}[.)] )?|(?<=[,;:] ))([^\W\d_][\w' ]{{0,40}}?)"
     rf" ?(?:[:=|—]|->|- |is ) ?({_NOT}?orderable|true|false|yes|no|[tf01])\b(?! ?[:=/]| or )",
@@ -64,7 +63,7 @@ def _list_spans(text: str) -> Iterator[Span]:
     while index < len(lists):
         group = lists[index : index + 2]
         first, last = group[0], group[-1]
-        if first.orderable == last.orderable or last.start - first.end > 60:
+        if first.orderable == last.orderable or last.start - first.end > 120:
             group, last = [first], first
         index += len(group)
         if any(one.foods is None for one in group):
@@ -94,10 +93,10 @@ def _pairs(text: str, foods: Collection[str]) -> Iterator[Span]:
     """`nachos: orderable`. An unknown name needs that very word: `Ada: yes` is only a check."""
     for match in _PAIR.finditer(text):
         if key(match[1]) in foods or ("orderable" in match[2] and " is " not in match[0]):
-            yield Span(*match.span(), [(match[1], _TRUTH.get(match[2], False))], False)
+            yield Span(*match.span(), [(match[1], VALUE_WORDS.get(match[2], False))], False)
 
 
 def menu_spans(text: str, foods: Collection[str]) -> list[Span]:
     """Every statement of which foods are orderable, in order. `foods` holds each food's `key`."""
     pairs = runs(text, _pairs(text, foods))
-    return outermost([*dictionaries(text, _TRUTH), *_list_spans(text), *_columns(text), *pairs])
+    return outermost([*dictionaries(text), *_list_spans(text), *_columns(text), *pairs])

@@ -17,7 +17,7 @@ _CLAUSE = re.compile(rf"[(\[]\s?({_DISJUNCTION})\n?[)\]]")
 _BARE = re.compile(rf"({_DISJUNCTION})(?=&|\.?(?:\n|$|</))")
 
 # What may stand between two clauses. LaTeX's alignment adds more "&"s to the one that means "and".
-_COMMENT = r"(?: ?(?:#|//|%|--|—)[^\n]*+| \[[a-z ]{1,40}\](?=\n))?+"
+_COMMENT = r"(?: ?(?:#|//|%|--|—)[^\n]*+| [(\[][a-z ]{1,40}[)\]](?=\n| ?&))?+"
 _AND = re.compile(rf"{_COMMENT}\s*+&[&\s]*+{_COMMENT}\s*+")
 _NEXT_LINE = re.compile(
     rf"[,;]?{_COMMENT}[ \n•-]{{0,4}}+(?:\d{{1,5}}[.)] )?(?:[a-z0-9 ]{{1,40}}: ?)?(?=[(\[])"
@@ -25,7 +25,14 @@ _NEXT_LINE = re.compile(
 
 _LEAD = re.compile(r"[&\s]*+(?:(?:cnf|formula|f|phi|φ)[ &]{0,3}[:=]\s*+|= ?)?[&\s]*+")
 _OUTER = re.compile(r"[(\[{<]\s*+(?=[(\[])")
-_UNFINISHED = re.compile(r"\s*+(?:[|&]|\.\.\.|<?[-=]>|= ?\()|[,\s]*+[(\[][^)\]\n]*+\Z")
+_UNFINISHED = re.compile(
+    r"""
+      \ ?(?:\||\.\.\.) | \s*+(?:& | \|\ ?\( | \.\.\.\ ?$)   # it goes on, but not as CNF
+    | \ ?(?:<?[-=]>|[^\w\s.,)\]]\ ?[(\[])                   # some other operator follows
+    | [,\s]*+[(\[][^)\]\n]*+\Z                              # a clause is cut off
+    """,
+    re.X | re.M,
+)
 _PARTIAL = re.compile(r"~ ?$|[\w)] ?[|&] ?$|\b(?:so far|for example|for instance|first)\b")
 _PLACEHOLDER = re.compile(rf"{ECHO.pattern}|\(<food>")
 
@@ -38,6 +45,7 @@ _SPELLINGS = [
         (r"\bnot[ _](?=[a-z(])|\bnot(?=\()", "~"),
         (rf"[~!] ?[({{]({_NAME})[)}}]", r"~\1"),  # ~(pie)
         (rf"\((~{_NAME})\)(?= ?[|)])", r"\1"),  # ((~pie) | ramen)
+        (rf"\(\(({_DISJUNCTION})\)\)", r"(\1)"),
         (rf"<({_NAME})(?<!food)>(?= ?[|)])", r"\1"),  # (<pie> | <ramen>)
     )
 ]
@@ -81,6 +89,10 @@ def _conjunction(text: str, position: int, marked: bool) -> tuple[NamedClauses |
 
 def _next_in_list(text: str, position: int, has_and: bool) -> int | None:
     """Where a clause follows with no "and". A remark in brackets, or a later note, is none."""
+    if not has_and and text.startswith("\n", position):
+        bare = _BARE.match(text, position + 1)
+        if bare and "|" in bare[1]:
+            return bare.start()
     joint = _NEXT_LINE.match(text, position)
     clause = joint and _CLAUSE.match(text, joint.end())
     if not joint or not clause:

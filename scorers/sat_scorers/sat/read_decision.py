@@ -47,9 +47,12 @@ _QUALIFIED = re.compile(
 # A marked answer: its first word, if the sentence ends there or goes on to give a reason.
 _HEAD = re.compile(
     rf"[<(\[{{ ]{{0,3}}(?:(?:{_SUBJECT}|it){_IS}|there{_IS})?"
-    rf"(no {_THING}|{_WORD}|(?:not |im)?possible|(?:in)?feasible|none|true|false"
+    rf"(no {_THING}|no way|{_WORD}|(?:not |im)?possible|(?:in)?feasible|none|true|false"
     r"|(?:it |this )?can(?:not|'t)? be done|[01](?=\.? ?(?:\n|$)))\b"
-    r"(?= ?(?:$|[^a-z0-9 ?/|=]|\|$)| (?:because|since|as|with|exists?|the|there|it)\b)",
+    r"(?= ?(?:$|[^a-z0-9 ?/|=]|\|$)| (?:because|since|as|with|exists?|found|the|there|it)\b"
+    # Unlike "no", these words cannot start a phrase that means something else.
+    r"|(?:(?<=yes)|(?<=satisfiable)) (?!or\b|and\b|if\b|only|when|unless|so far)[a-z])"
+    r"(?!, (?:yes|no)\.?$)",
     re.M,
 )
 
@@ -59,6 +62,11 @@ _LINE = re.compile(
     rf"^[^a-z\n]{{0,8}}(?:s |(?P<heading>{_HEADING}|{_WORD}(?: or |/){_WORD}|satisfiable(?=: ?un))"
     rf" ?[:?] ?)?(?P<word>{_WORD})\b(?! ?: ?(?:{_WORD}|true|false|\d++$))"
     r"(?= ?(?:$|[.!,;:(>}—{-]|x_?\d))",
+    re.M,
+)
+_CONCLUSION = re.compile(
+    r"(?:^|\. )(?:(?:so|thus|therefore|hence)[,:]? (?:(?:yes|no), )?(?:it is |it's )?|it is )"
+    rf"({_WORD})[.!]?\Z",
     re.M,
 )
 _FIELD = re.compile(
@@ -105,7 +113,7 @@ def _is_verdict(text: str, line: re.Match[str]) -> bool:
     if re.search(r"\d", line[0]) or reply.GIVES_UP.search(rest):
         return False
     if line.start() == 0:
-        return is_whole_line or not re.search(r"\bi\b|sorry", rest)
+        return is_whole_line or not re.search(r"\b(?:i|sorry|let|here)\b|^, (?:yes|no)\W?$", rest)
     question = before(text, line.start() - 1)
     is_about_a_step = question.endswith("?") and not re.search(r"satisfiable|everyone", question)
     return is_whole_line and line.end() + len(rest) == len(text) and not is_about_a_step
@@ -113,16 +121,29 @@ def _is_verdict(text: str, line: re.Match[str]) -> bool:
 
 def last_decision(text: str) -> tuple[int, bool] | None:
     """Where the last verdict on the whole problem ends in unmarked text, and what it says."""
-    found = [(m.end(), _says_yes(m["word"])) for m in _LINE.finditer(text) if _is_verdict(text, m)]
-    found += [(field.end(), _says_yes(field[1])) for field in _FIELD.finditer(text)]
+    # In unfinished work, "sat" is a tick on one clause.
+    tick = "sat" if reply.is_cut_off(text) else None
+    found = [
+        (line.end(), _says_yes(line["word"]))
+        for line in _LINE.finditer(text)
+        if line["word"] != tick and _is_verdict(text, line)
+    ]
+    for pattern in (_FIELD, _CONCLUSION):
+        found += [(match.end(), _says_yes(match[1])) for match in pattern.finditer(text)]
     found += [
         (match.end(), _says_yes(match[0]))
         for match in _SENTENCE.finditer(text)
         if not _IN_PASSING.search(_clause_before(text, match.start()))
-        and not _QUALIFIED.match(after(text, match.end()))
-        and not re.match(r"[a-z ]{0,60}\?", after(text, match.end()))
+        and not _is_qualified(match[0], after(text, match.end()))
     ]
     return max(found) if found and is_settled(text, max(found)[0]) else None
+
+
+def _is_qualified(sentence: str, rest: str) -> bool:
+    """Whether `rest` makes it a question or a special case. "Satisfiable with" is neither."""
+    if _says_yes(sentence) and re.match(r",? with\b[^?]*$", rest):
+        return False
+    return bool(_QUALIFIED.match(rest) or re.match(r"[a-z ]{0,60}\?", rest))
 
 
 def _clause_before(text: str, position: int) -> str:

@@ -23,10 +23,20 @@ _DRAFT = re.compile(
     r"|initial\w*|start\w*|begin|guess|candidate|format|attempt|branch|propagation|about)\b"
 )
 _MORE_WORK = re.compile(
-    r"\.(?:append|add|extend)\(|^(?:for|while|def|if) .{0,200}:$|\b(?:now|first|next|step)\b", re.M
+    r"\.(?:append|add|extend)\(|^(?:for|while|def|if) .{0,200}:$|\b(?:now|first|next|step)\b|=",
+    re.M,
 )
 _PLACEHOLDER = re.compile(rf"{ECHO.pattern}|\{{1: <true or|orderable ?= ?\[(?:\.\.\.|<food|<item)")
 _NOTHING = re.compile(r"\[ ?\]|null\b")
+
+
+@dataclass(frozen=True)
+class _Context:
+    """What is known of an unmarked text as a whole."""
+
+    says_yes: bool
+    confirmed_at: int
+    is_cut_off: bool
 
 
 @dataclass(frozen=True)
@@ -43,6 +53,8 @@ class _Reader:
         """The answer with which a marked statement starts."""
         first = next(iter(self.spans(stated)), None)
         lead = stated[: first.start] if first else ""
+        if first and re.match(r" or [{\[o]", after(stated, first.end)):
+            return None
         if first and len(lead) < 40 and not has_words(lead):
             return first.values or False
         if not self.foods and (literals := listed(stated)):
@@ -61,12 +73,10 @@ class _Reader:
     def unmarked(self, text: str, says_yes: bool = False) -> Stated:
         """The last assignment or verdict that is put forward as a result."""
         position, decision = last_decision(text) or (-1, True if says_yes else None)
-        confirmed = reply.last_confirmation(text)
-        results = [
-            span
-            for span in self.spans(text)
-            if self._is_result(text, span, bool(decision), confirmed >= span.end)
-        ]
+        whole_reply = _Context(
+            bool(decision), reply.last_confirmation(text), reply.is_cut_off(text)
+        )
+        results = [span for span in self.spans(text) if self._is_result(text, span, whole_reply)]
         if not results:
             return decision
         span = results[-1]
@@ -79,30 +89,34 @@ class _Reader:
             return decision  # Empty lists that are yet to be filled.
         return span.values or False
 
-    def _is_result(self, text: str, span: Span, says_yes: bool, is_confirmed: bool) -> bool:
-        if text.startswith((" or ", "?"), span.end):
-            return False
-        complete = len(span.values) >= self.size
-        if complete and is_confirmed:
-            return True
+    def _is_result(self, text: str, span: Span, context: _Context) -> bool:
+        """Whether unmarked values are put forward as the result, and not as a step or a check."""
         lead = before(text, span.start)
         opens_line = not has_words(lead)
-        above = text[max(0, span.start - 120) : span.start].rstrip("\n |-•")
-        if _DRAFT.search(sentence_before(text, span.start)) or (
-            opens_line
-            and above.endswith(":")
-            and _DRAFT.search(sentence_before(above, len(above))[-40:])
+        above = text[max(0, span.start - 120) : span.start].rstrip("\n |-•") if opens_line else ""
+        heading = sentence_before(above, len(above))[-40:] if above.endswith(":") else ""
+        complete = len(span.values) >= self.size
+        if text.startswith((" or ", "?"), span.end) or (
+            not span.bracketed and re.search(r"check|verif", heading)
         ):
             return False
-        labelled = bool(_RESULT.search(above if opens_line else lead))
+        if complete and context.confirmed_at >= span.end:
+            return True
+        if _DRAFT.search(heading or sentence_before(text, span.start)):
+            return False
+
+        labelled = bool(_RESULT.search(above or lead))
+        ends_reply = span.end + 2 > len(text)
+        if context.is_cut_off and not (labelled or ends_reply or context.says_yes):
+            return False
         if not span.values:
             return (labelled or opens_line) and not lead.rstrip().endswith("=")
         if span.bracketed:
             return labelled or opens_line or complete or bool(self.foods)
         closes_line = not has_words(after(text, span.end))
         if complete:
-            return labelled or says_yes or (opens_line and closes_line)
-        return closes_line and (labelled or (span.start < 4 and span.end + 2 > len(text)))
+            return labelled or context.says_yes or ends_reply or (opens_line and closes_line)
+        return closes_line and (labelled or (span.start < 4 and ends_reply))
 
 
 def read_search(text: str, size: int, foods: Collection[str] = ()) -> Stated:

@@ -28,6 +28,7 @@ def key(name: str) -> str:
     return re.sub(r"[^\w~]+|_", "", (name if name.isascii() else fold(name)).lower())
 
 
+VALUE_WORDS = TRUTH | {"yes": True, "no": False, "orderable": True, "not_orderable": False}
 _DICT = re.compile(r"\{([^{}]*+)\}")
 _COMMENT = re.compile(r"(?:#|//).*|\([^()\n]{0,40}\)")
 _ENTRY = re.compile(
@@ -35,8 +36,8 @@ _ENTRY = re.compile(
 )
 
 
-def dictionaries(text: str, truth: dict[str, bool]) -> Iterator[Span]:
-    """`{1: true, x2 = f}`, on one line or many, and `{}`. `truth` has the words for values."""
+def dictionaries(text: str) -> Iterator[Span]:
+    """`{1: true, x2 = f}`, on one line or many, and `{}`."""
     for match in _DICT.finditer(text):
         entries = list(
             filter(None, map(str.strip, re.split(r"[,;\n]", _COMMENT.sub("", match[1]))))
@@ -44,10 +45,12 @@ def dictionaries(text: str, truth: dict[str, bool]) -> Iterator[Span]:
         values = []
         for entry in entries:
             pair = _ENTRY.fullmatch(entry)
-            if not pair or not (pair[2] in truth or re.fullmatch(FREE, pair[2])):
+            if not pair or not (pair[2] in VALUE_WORDS or re.fullmatch(FREE, pair[2])):
                 break
-            if pair[2] in truth and not re.search(r"satisfiable|^sat$|answer|result", pair[1]):
-                values.append((pair[1], truth[pair[2]]))
+            if pair[2] in VALUE_WORDS and not re.search(
+                r"satisfiable|^sat$|answer|result", pair[1]
+            ):
+                values.append((pair[1], VALUE_WORDS[pair[2]]))
         else:
             if values or not match[1].strip():
                 yield Span(match.start(), match.end(), values, True)

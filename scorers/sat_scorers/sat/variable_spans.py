@@ -15,7 +15,7 @@ _VALUE = r"(?:true|false|[tf01])\b"
 # The value is optional so that a long list of names without one is passed over in one step.
 _PAIR = re.compile(
     rf"(?<![\w~.-])(?<!clause )(?<!step )({_NAMES})"
-    r"(?: ?(?::=|=>|->|& ?=|==?|:|\||&|- |(?:is|are)(?: set to)?|to) ?&? ?"
+    r"(?: ?(?::=|=>|->|& ?=|==?|:|\||&|- |(?:is|are)(?: set to)?|to|(?<= )(?=true|false)) ?&? ?"
     rf"({FREE}\b|{_VALUE})(?!\.\d| ?[/?]| or ))?"
 )
 _PYTHON_PAIR = re.compile(rf"\(({_NAME}), ?(true|false)\)")
@@ -26,10 +26,12 @@ _TUPLE = re.compile(
 _ITEM = rf"(?:(?:[-+~!]|not )? ?{_NAME}|true\b|false\b|[tf]\b)"
 _LIST = re.compile(
     rf"(?:[\[({{<]\s{{0,2}}|v )?+({_ITEM}(?:(?: ?[,&]\s{{0,2}}| ){_ITEM})*+)"
-    r"(?:\s{0,2}[\])}>])?+(?= ?(?:$|\n|\.(?!\.)|[<(}]))"
+    r"(?:\s{0,2}[\])}>](?![,\s]{0,3}[\[&|?]| or )"
+    r"|(?= ?(?:$|\n|\.(?!\.)|[<(}])))"
 )
 _BEFORE_LIST = re.compile(
-    r"\b(?:assignment|solution|model|witness)(?: is:?| ?[:=])\s{0,4}|^(?=v -?\d)", re.M
+    r"\b(?:assignment|solution|model|witness)(?: is:?| ?[:=])\s{0,4}|^(?=v -?\d)|\A(?=\[[^\]]*+\]\Z)",
+    re.M,
 )
 _GOES_ON = re.compile(r",? ?\.\.\.(?!.{0,3}[a-z]{3})")
 _CUT_OFF = re.compile(rf"(?:,|[,\s]++[-|• ]{{0,2}}(?:x|{_NAME} ?(?:[:=|] ?[a-z]{{0,4}})?))\Z")
@@ -107,7 +109,7 @@ def variable_spans(text: str) -> list[Span]:
     """Every assignment, in order."""
     spans = [
         replace(span, values=[(_number(name), value) for name, value in span.values])
-        for span in dictionaries(text, TRUTH)
+        for span in dictionaries(text)
     ]
     spans += filter(None, (listed(text, label.end()) for label in _BEFORE_LIST.finditer(text)))
     return outermost([*spans, *_side_by_side(text), *_loose_pairs(text)])

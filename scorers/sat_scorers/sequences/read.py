@@ -15,7 +15,8 @@ _CHOICE = r"(?:(?:sequence|option|choice|letter) )?[<(\[{]?"
 _PICK = re.compile(
     rf"{_CHOICE}(none|no match|[a-d])\b(?<!<[a-d](?!>))"
     # Not "c?", the formula "a(n) = ...", or the article in "a sequence that ...".
-    r"(?! ?[?'=_]|[(\[]| (?!is\b(?! not)|matches|follows|fits|because|since|of the|pattern:)[a-z])"
+    r"(?! ?[?'=_]|[(\[]"
+    r"| (?!is\b(?! not)|match|follows|fits|only|because|since|of the|pattern:)[a-z])"
 )
 _SEVERAL = (
     rf"{_CHOICE}[a-d][)\]>]? ?(?:,|/|\||&|or|and|-|to) ?(?:or |and )?"
@@ -24,11 +25,14 @@ _SEVERAL = (
 _ECHO = re.compile(
     rf"{_CHOICE}a[)\]]?(?:[,/| ]{{1,3}}\(?b\)?[,/| ]{{1,3}}\(?c|-d\b)"
     r"|<(?!none>)[a-z ,]{{5,60}}>|\.\.\."
+    r"|(?:yes|no)\b(?! match)"  # "Match: no" is a note on one choice.
 )
 _SAID = re.compile(
     r"\b(?:the|my) (?:correct |right |final |matching |best )?"
     r"(?:answer|match|choice|option|sequence)"
     rf" is:?\s{{1,2}}(?={_CHOICE}(?:none|[a-d])\b)"
+    r"|(?:^|(?<=[.,] )|(?<=\n))(?=(?:choice|option|sequence) \(?[a-d]\)? (?:matches|follows|fits)"
+    r" the (?:same )?(?:rule|pattern)\.\Z)"
     rf"|\bonly (?={_CHOICE}[a-d]\)? (?:matches|follows|fits))"
 )
 

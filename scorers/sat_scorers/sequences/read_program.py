@@ -5,15 +5,20 @@ import re
 from sat_scorers import reply, stack
 from sat_scorers.markup import without_reasoning
 
-_COLON = r"""(?P<closed>[*_]{0,3})["}]?\ ?[:：]"""
-_ASKED = re.compile(rf"(?:PROGRAM|(?<![a-zA-Z]\ )\b[Pp]rogram){_COLON}|^\#{{1,6}}\ PROGRAM$", re.M)
+_COLON = r"""(?P<closed>[*_]{0,3})["}]?\ ?[:：=]"""
+_ASKED = re.compile(rf"PROGRAM{_COLON}|^\#{{1,6}}\ PROGRAM$", re.M)
+_ANY_CASE = re.compile(rf"(?<![a-zA-Z]\ )\b[Pp]rogram{_COLON}")
 _OTHER = re.compile(rf"\b(?:answer|program(?: is)?){_COLON}|\bprogram is\b|(?=\\boxed)", re.I)
 _PLACEHOLDER = re.compile(r"""[\s`"'*]*+(?:<(?:the|your|words|program)\b|\.\.\.|…)""")
 _FENCED = re.compile(r"(?:```|~~~)(?:(?!(?:dup|drop|swap|rot|unrot|len)\b)[a-z]++\n)?([^`~]*+)")
-_REMARK = re.compile(r"(?:#|//|;|\s\((?=[A-Za-z]{2})|\s[—←]|\. (?=[A-Z])|<[|/]).*")
-_LATEX = re.compile(r"\\(?:boxed|text[a-z]{0,2}|math[a-z]{2}|q?quad)\b|\\[,;:!()\[\]]")
+_QUOTED = re.compile(r"""(?:\*\*)?(?:``?|["“]|<code>)([^`"”<\n]*+)(?:``?|["”]|</code>)(?! ?[`"])""")
+_REMARK = re.compile(
+    r"(?:#|//|;|(?<=\S)\s\((?=[A-Za-z]{2})|\s[—←]|\. (?=[A-Z])|\s(?:which|where|because)\b|<[|/]).*"
+)
+_LATEX = re.compile(r"\\(?:boxed|text[a-z]{0,2}|math[a-z]{2}|q?quad|verb)\b|\\[,;:!()\[\]]")
 _SIGNS = {"\\times": "*", "\\cdot": "*", "\\ast": "*", "\\div": "/", "\\*": " * ", "\\%": "%"}
-_LOOKALIKES = str.maketrans("×∗·÷−–", "***/--", "\u200b")
+_LOOKALIKES = str.maketrans("×∗·÷−–", "***/--", "\u200b\ufe0f✅✔✓")
+_PUNCTUATION = re.compile(r"""[`$"'“”{}<>()\[\]\\,~|]|\.\s*+\Z""")
 
 
 def _without_stars(line: str, opened: str) -> str:
@@ -22,7 +27,7 @@ def _without_stars(line: str, opened: str) -> str:
     `opened` is the emphasis that started before the mark and is still open.
     """
     line = line.strip().removesuffix(".").removesuffix(opened).strip()
-    if bold := re.match(r"(\*\*|__)(.*\S)\1", line):
+    if bold := re.match(r"(\*\*|__)(.+)\1", line):
         return bold[2]
     italic = re.fullmatch(r"([*_])(\S.*\S|\S)\1", line)
     return italic[2] if italic else line
@@ -31,34 +36,27 @@ def _without_stars(line: str, opened: str) -> str:
 def _words(stated: str, opened: str) -> str:
     """The program with which a marked statement starts."""
     stated = stated.lstrip()
-    if fenced := _FENCED.match(stated):
-        text = _REMARK.sub("", fenced[1])
-    elif code := re.match(r"(?:\*\*)?`([^`\n]*+)`(?! ?`)", stated):
-        text = _REMARK.sub("", code[1])
+    if enclosed := _FENCED.match(stated) or _QUOTED.match(stated):
+        text = _REMARK.sub("", enclosed[1])
     else:
         line = re.sub(r"\A(?:\$\$|\\\[)\s*+", "", stated).partition("\n")[0]
         text = _without_stars(_REMARK.sub("", _LATEX.sub(" ", line)), opened)
     for written, sign in _SIGNS.items():
         text = text.replace(written, sign)
-    text = re.sub(r"""[`$"'“”{}<>\[\]\\,~]|\.\s*+\Z""", " ", text.translate(_LOOKALIKES))
-    return " ".join(text.split())
+    return " ".join(_PUNCTUATION.sub(" ", text.translate(_LOOKALIKES)).split())
 
 
 def _statement(text: str, mark: re.Match[str], end: int) -> str:
     stated, opened = text[mark.end() : end], ""
     if not mark["closed"]:
-        emphasis = re.search(
-            r"([*_]{1,3})(?:[A-Za-z]+ )?\Z", reply.before(text, mark.start())[-20:]
-        )
+        lead = reply.before(text, mark.start())[-20:]
+        emphasis = re.search(r"([*_]{1,3})(?:[A-Za-z]+ )?\Z", lead)
         opened = emphasis[1] if emphasis else ""
     if opened and stated.startswith(opened):
         stated, opened = stated.removeprefix(opened), ""
-    is_void = (
-        _PLACEHOLDER.match(stated)
-        or reply.GIVES_UP.search(reply.after(stated, 0).lower())
-        or reply.is_only_mentioned(reply.sentence_before(text, mark.start()))
-    )
-    return "" if is_void else _words(stated, opened)
+    if _PLACEHOLDER.match(stated) or reply.is_only_mentioned(text, mark.start()):
+        return ""
+    return "none" if reply.is_taken_back(stated[:200].lower()) else _words(stated, opened)
 
 
 def _last_statement(text: str, marks: re.Pattern[str]) -> tuple[str, int]:
@@ -81,16 +79,12 @@ def read_stack_program(text: str) -> str | None:
     Without that mark, a stated answer or the whole reply counts if it has only known words.
     """
     text = without_reasoning(text)
-    words, _ = _last_statement(text, _ASKED)
-    if words:
+    if words := _last_statement(text, _ASKED)[0] or _last_statement(text, _ANY_CASE)[0]:
         return None if words.lower() in ("none", "n/a") else words
     words, position = _last_statement(text, _OTHER)
     if _is_program(words):
-        lead = reply.sentence_before(text, position).lower()
-        is_claimed = not reply.HYPOTHESIS.search(lead) and reply.is_settled(
-            text[position:].lower(), 0
-        )
-        return words if is_claimed else None
+        is_supposed = reply.HYPOTHESIS.search(reply.sentence_before(text, position).lower())
+        return words if not is_supposed and reply.is_settled(text[position:].lower(), 0) else None
     is_alone = "\n" not in text.strip() or _FENCED.fullmatch(text.strip().removesuffix("```"))
     words = _words(text, "") if is_alone else ""
     return words if _is_program(words) and not words.replace(" ", "").isdigit() else None

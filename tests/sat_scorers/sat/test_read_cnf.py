@@ -45,6 +45,12 @@ FORMULAS = [
     "\\boxed{" + r" \wedge ".join(LATEX) + "}",
     "\n\\[\n\\begin{aligned}\n&" + " \\\\\n&\\land ".join(LATEX) + "\n\\end{aligned}\n\\]",
     "\n$$\\begin{aligned} \\varphi = {} & " + " \\land {} \\\\ & ".join(LATEX) + "\\end{aligned}$$",
+    f"{A} · {B} · {C}",
+    f"{A} &amp; {B} &amp; {C}",
+    f"{A} & \\\n{B} & \\\n{C}",
+    f"{A}~\\land~{B}~\\land~{C}",
+    f"({A}) & ({B}) & ({C})",
+    f"{A} (Ada) &\n{B} (Bo) &\n{C} (Cy)",
 ]
 LISTS = [
     f"{A}, {B}, {C}",
@@ -53,6 +59,7 @@ LISTS = [
     f"\n1. {A}\n2. {B}\n3. {C}",
     f"\nAda: {A}\nBo: {B}\nCy: {C}",
     '[["nachos", "~souffle", "ice cream"], ["~nachos", "~ice cream"], ["souffle", "ice cream"]]',
+    "\nnachos | ~souffle | ice cream\n~nachos | ~ice cream\nsouffle | ice cream",
 ]
 CONTEXTS = [
     "@",
@@ -68,6 +75,8 @@ CONTEXTS = [
     f"The formula is @, where {A} is Ada's clause.",
     '{"answer": "@"}',
     "<answer>@</answer>",
+    "ANSWER: @\n\n| Person | Clause |\n|-|-|",
+    "ANSWER: @\n\n...and that's it",
 ]
 NEITHER = [
     "ANSWER: no",
@@ -86,6 +95,7 @@ NEITHER = [
     f"So far {A} & {B}. Next, Cy likes",
     f"{CNF}. Wait, Bo",
     f"<think>ANSWER: {CNF}",
+    f"ANSWER: {A} + {B}",
 ]
 
 

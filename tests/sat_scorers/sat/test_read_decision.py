@@ -67,6 +67,13 @@ SHAPES = [
     "Satisfiable: @",
     "Is the formula satisfiable?\n@",
     "@. Clauses 2 and 5 decide it.",
+    "Either way clause 3 decides, so the result is ANSWER: @",
+    "ANSWER IS: @",
+    "ANSWER:<br>&nbsp;@",
+    "\\boxed{\\color{green}{@}}",
+    "ANSWER: @ (I am not sure)",
+    "Clause 3 decides it. So, @.",
+    "ANSWER: @\n\nA wrong answer: yes would need x1.",
 ]
 YES = [
     "ANSWER: YES!",
@@ -87,6 +94,9 @@ YES = [
     "This branch is unsatisfiable.\nWith x1 false all hold.\nThe formula is satisfiable.",
     "The formula is satisfiable. Let me verify: 1 holds, 2 holds. All clauses are satisfied.",
     "It is possible to satisfy everyone.",
+    "ANSWER: yes everyone is satisfied",
+    "So yes, it is satisfiable.",
+    "The formula is satisfiable with x1 = T, x2 = F.",
 ]
 NO = [
     "ANSWER: UNSAT",
@@ -117,6 +127,10 @@ NO = [
     "No, not everyone can be satisfied.",
     "There is no way to satisfy everyone.",
     "No assignment satisfies all the clauses.",
+    "ANSWER: no valid assignment found",
+    "ANSWER: Unsatisfiable formula",
+    "It is unsatisfiable.",
+    "Therefore: UNSAT",
 ]
 NEITHER = [
     "",
@@ -172,6 +186,11 @@ NEITHER = [
     "There is no solution with x1 true.",
     "I cannot tell whether the answer is yes.",
     "The answer is no longer obvious.",
+    "ANSWER: yes, no",
+    "ANSWER: yes and no",
+    "Is clause 1 satisfied? Answer: yes\nIs clause 2",
+    "[1, 2, 3]\nsat\n[-1, 2, 4]\nsat\n[1, -2",
+    "Yes, let's solve this. First x1",
 ]
 
 

@@ -55,6 +55,10 @@ ASSIGNMENTS = [
     "x1 ∧ x2 ∧ ¬x3 ∧ x4",
     "[True, True, False, True]",
     "[1, 1, 0, 1]",
+    "{1: yes, 2: yes, 3: no, 4: yes}",
+    "x1 True, x2 True, x3 False, x4 True",
+    "[1, 2, -3, 4], which works",
+    "\\{1\\!:\\text{T},~2:\\text{T},~3:\\text{F},~4:\\text{T}\\}",
 ]
 MENUS = [
     LISTS,
@@ -88,6 +92,8 @@ MENUS = [
     "\n- nachos: orderable\n- crepes: orderable\n- ramen: not_orderable\n- ice cream: orderable",
     "{nachos: True, crepes: True, ramen: False, ice cream: True}",
     "nachos=T, crepes=T, ramen=F, ice cream=T",
+    "Orderable - nachos, crepes, ice cream\nNot orderable - ramen",
+    "orderable=[\\text{nachos},~\\text{crepes},~\\text{ice cream}],~not\\_orderable=[ramen]",
 ]
 FRAMES = [
     "ANSWER: @",
@@ -123,6 +129,7 @@ CONTEXTS = [
     "The solution is @. Let me verify each one. 1 holds, 2 holds. All clauses are satisfied.",
     "Try @. Everyone is satisfied.",
     "<think>ANSWER: no</think>\n@",
+    "Solution: @\n\nCheck:\n1: True\n2: True\n3: True\n4: True\n5: True\nAll are satisfied.",
 ]
 NO = [
     "ANSWER: no",
@@ -168,6 +175,11 @@ NEITHER = [
     "orderable = [f for f in foods if ok(f)]\nnot_orderable = [f for f in foods if not ok(f)]",
     "If nachos is orderable, Ada is happy. Then ramen is not orderable and",
     "I'm sorry, but I can't solve this by hand.",
+    "ANSWER: @ or @",
+    "@\nClause 2 is violated. So flip x",
+    "Take @. Clause 1: ok. Clause",
+    "Assignment: {}\nDecide x1 = True\nClause 2",
+    "Orderable: nachos\nNot orderable: ramen\n\nBo is not satisfied, so we need to",
 ]
 TASKS = pytest.mark.parametrize(
     ("formula", "asked"), [(NUMBERS, DICT), (MENU, LISTS)], ids=["numbers", "menu"]

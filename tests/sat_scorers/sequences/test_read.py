@@ -44,6 +44,10 @@ PICKS = [
     "Therefore only choice @ follows the rule.",
     "(@)",
     "<think>MATCH: B</think>MATCH: @",
+    "MATCH: @ (not sure)",
+    "MATCH: @ only",
+    "MATCH: @\n\nChecking B:\nMatch: no",
+    "Choice @ follows the same rule.",
 ]
 NO_PICK = [
     "",

@@ -43,6 +43,17 @@ SHAPES = [
     "So the program is `@`.",
     "```\n@\n```",
     "<think>PROGRAM: dup</think>PROGRAM: @",
+    "PROGRAM: ** @ **",
+    "PROGRAM: (@)",
+    "PROGRAM: @ which doubles",
+    "PROGRAM: @ ✅",
+    "PROGRAM = @",
+    "PROGRAM: <code>@</code>",
+    "PROGRAM: @\n\nProgram: adds the last two terms",
+    "PROGRAM: \\verb|@|",
+    "PROGRAM: ``@``",
+    'PROGRAM: "@" adds and doubles',
+    "| PROGRAM: | @ |",
 ]
 CODE = "function next(terms) {\n  return terms.at(-1) + terms.at(-2);\n}"
 ARROW = "const next = t => t.at(-1) + t.at(-2);"
@@ -95,7 +106,7 @@ def test_markup_goes_and_unknown_words_stay(reply, words):
         "PROGRAM:",
         "PROGRAM: ...",
         "PROGRAM: <the words>",
-        "PROGRAM: I don't know",
+        "PROGRAM: +\nThat fails.\nPROGRAM: I don't know",
         "I will write the program: first the sum, then",
         "Maybe the program is `+`. For 3 5",
         "The program is `+`. Wait, 5 + 8",
