@@ -10,7 +10,7 @@ from inspect_sat.report.names import grouped
 from inspect_sat.report.records import Run, Sample
 
 _BINS = 12
-_REGIONS = {"Easy regions": ("under", "over"), "Hard region": ("hard",), "No region": (None,)}
+_REGIONS = {"under": "Easy regions", "over": "Easy regions", "hard": "Hard region"}
 _LABELS = {True: "satisfiable", False: "unsatisfiable"}
 _SAID = ("satisfiable", "unsatisfiable", "no answer")
 
@@ -27,10 +27,10 @@ def ratio(runs: Sequence[Run], styles: Mapping[str, int]) -> Iterator[Chart]:
         return
     width = max(1, math.ceil((max(everything) - min(everything)) / _BINS))
     panels = []
-    for title, regions in _REGIONS.items():
+    for title in ("Easy regions", "Hard region", ""):
         series = []
         for run, samples in counted.items():
-            inside = [sample for sample in samples if sample.problem.region in regions]
+            inside = [s for s in samples if _REGIONS.get(s.problem.region or "", "") == title]
             bins = sorted(grouped(inside, lambda s: -(_halvings(s) // width)).items())
             if points := [point(2 ** -fmean(map(_halvings, found)), found) for _, found in bins]:
                 series.append(Series(run.name, styles[run.name], points))

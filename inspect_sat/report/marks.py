@@ -72,6 +72,7 @@ def _frame(axes: Axes, chart: Chart, panel: Panel) -> None:
 
 
 def bands(axes: Axes, chart: Chart, panel: Panel) -> None:
+    opacity = min(0.14, 0.6 / len(panel.series))
     for index, series in enumerate(panel.series):
         style = look(series.style)
         xs, ys, lows, highs, _ = zip(*series.points, strict=True)
@@ -80,7 +81,7 @@ def bands(axes: Axes, chart: Chart, panel: Panel) -> None:
         if len(xs) == 1:
             axes.errorbar(xs, ys, _errors(series.points), color=style["color"])
         else:
-            axes.fill_between(xs, lows, highs, color=style["color"], alpha=0.14, linewidth=0)
+            axes.fill_between(xs, lows, highs, color=style["color"], alpha=opacity, linewidth=0)
     _frame(axes, chart, panel)
 
 

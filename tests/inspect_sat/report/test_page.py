@@ -172,3 +172,17 @@ def test_the_page_works_alone_in_a_browser(made, tmp_path, width):
         browser.close()
     assert messages == []
     assert [url for url in requests if not url.startswith("data:")] == [address]
+
+
+def test_a_users_own_problems_are_reported(full_report, tmp_path):
+    (tmp_path / "a.cnf").write_text("p cnf 2 1\n1 2 0\n")
+    (tmp_path / "b.cnf").write_text("p cnf 1 2\n1 0\n-1 0\n")
+    code = "1y51f85yebc44x1b4c5x2c54y6w8x8w2y5x10y2"
+    made = full_report(
+        run_inspect("3sat_search", "baseline/solver", {"dimacs": str(tmp_path)}).location,
+        run_inspect("sequence_lineup", "baseline/solver", {"problem": code}).location,
+    )
+    assert [(row["samples"], row["accuracy"]) for row in made.rows] == [(2, 1), (1, 1)]
+    assert [float(point["x"]) for point in data(made, "accuracy-ratio-*")] == [0.75]
+    assert [float(point["x"]) for point in data(made, "accuracy-alpha-*")] == [0.5, 2]
+    assert made.page.count('class="sample"') == 3
