@@ -14,7 +14,7 @@ from inspect_ai.tool import ToolChoice, ToolInfo
 from sat_dataset.catalogue import MAX_TOKENS
 from sat_dataset.local_models.arguments import read_arguments
 from sat_dataset.local_models.context import reply_limit
-from sat_dataset.local_models.loading import announce, loading, plan
+from sat_dataset.local_models.loading import announce, loading, plan, quantize_experts
 from sat_scorers.errors import InputError
 
 _CONTEXT_NAMES = ("n_positions", "max_position_embeddings", "n_ctx")
@@ -48,6 +48,7 @@ class FourBitAPI(HuggingFaceAPI):
                 **chosen.quantization,
                 **arguments.rest,
             )
+        quantize_experts(self.model, chosen)
         self._asked_to_sample: bool | None = model_args.get("do_sample")
         self._context = arguments.max_length or self._own_context()
         self._in_force = announce(name, self.model)

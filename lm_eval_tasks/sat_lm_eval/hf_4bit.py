@@ -14,7 +14,7 @@ from lm_eval.models.utils import normalize_gen_kwargs
 
 from sat_dataset.local_models.arguments import SPREADS, read_arguments
 from sat_dataset.local_models.context import reply_limit, too_long
-from sat_dataset.local_models.loading import announce, loading, plan, this_machine
+from sat_dataset.local_models.loading import announce, loading, plan, quantize_experts, this_machine
 from sat_scorers.errors import InputError, without_traceback
 
 _COMMAND_LINE_DEFAULT = "cuda:0"
@@ -44,6 +44,7 @@ class FourBitLM(HFLM):  # type: ignore[misc]
                 **(spread if chosen.device in SPREADS else {"device": chosen.device}),
                 **arguments.rest,
             )
+        quantize_experts(self.model, chosen)
         if hasattr(self, "accelerator"):
             # HFLM shares the rows out only if this machine has several GPUs, and numbers the
             # processes of each machine from 0, so that two machines would take the same rows.

@@ -101,8 +101,6 @@ def test_smollm_in_4_bit_with_a_flash_kernel_replies_alike_in_both_frameworks(sm
     in_force = sample.output.metadata["hf_4bit"]
     assert "4-bit nf4" in line
     assert line.endswith(f"attention {in_force['attention']}, device {model.api.model.device}")
-    assert sample.output.stop_reason == "max_tokens"
-    assert sample.scores["verdict"].reason == "truncated"
 
     lm = for_lm_eval(smol)
     with watching(lm.model) as (_, kernels):
@@ -163,6 +161,28 @@ def test_the_quantization_arguments_reach_the_layers(load, tiny, capsys):
     assert "4-bit fp4 (bfloat16 compute, double), attention eager" in capsys.readouterr().err
 
 
+def test_the_experts_of_a_mixtral_are_4_bit_too(load, tiny, tmp_path):
+    import torch
+    import transformers
+
+    tokenizer = transformers.AutoTokenizer.from_pretrained(tiny)
+    sizes = {"hidden_size": 64, "intermediate_size": 128, "num_hidden_layers": 1}
+    heads = {"num_attention_heads": 2, "num_key_value_heads": 2}
+    config = transformers.MixtralConfig(vocab_size=len(tokenizer), **sizes, **heads)
+    transformers.set_seed(0)
+    whole = transformers.AutoModelForCausalLM.from_config(config).eval()
+    whole.save_pretrained(tmp_path)
+    tokenizer.save_pretrained(tmp_path)
+    model = load(str(tmp_path))
+
+    before, after = (list(m.model.layers[0].mlp.experts.parameters()) for m in (whole, model))
+    assert sum(weights.nbytes for weights in after) * 2 == sum(w.numel() for w in before)
+    states = torch.randn(1, 5, 64)
+    expected = whole.model.layers[0].mlp(states)
+    found = model.model.layers[0].mlp(states.to(model.device, model.dtype)).float().cpu()
+    assert 0 < (found - expected).norm() / expected.norm() < 0.3
+
+
 def test_a_quantized_checkpoint_loads_as_it_is(load, tiny, tmp_path, capsys):
     first = for_lm_eval(tiny, bnb_4bit_quant_type="fp4")
     first.model.save_pretrained(tmp_path)
@@ -212,6 +232,7 @@ def test_a_small_context_shortens_the_reply_and_never_the_prompt(tiny):
     (sample,) = run_inspect("3sat_decision", model, SMALL, **settings).samples
     assert (sample.output.usage.input_tokens, sample.output.usage.output_tokens) == (tokens, 3)
     assert sample.output.stop_reason == "max_tokens"
+    assert sample.scores["verdict"].reason == "truncated"
 
     lm = for_lm_eval(tiny, max_length=tokens + 3)
     with watching(lm.model) as (batches, _):

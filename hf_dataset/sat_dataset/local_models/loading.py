@@ -9,6 +9,7 @@ from typing import Any
 
 import torch
 import transformers
+from bitsandbytes.nn.parametrize import replace_parameter_4bit
 
 from sat_dataset.local_models.arguments import Arguments
 from sat_dataset.local_models.machine import (
@@ -91,6 +92,22 @@ def plan(name: str, arguments: Arguments, token: str | None = None) -> Plan:
         dtype = arguments.dtype or stored or choose_dtype(device, machine)
     attention = choose_attention(arguments.attention, device, dtype, machine, _implemented(config))
     return Plan(device, dtype, attention, quantization)
+
+
+def quantize_experts(model: Any, chosen: Plan) -> None:
+    """transformers stacks a mixture's experts, most of its weights, and leaves them unquantized."""
+    settings = chosen.quantization.get("quantization_config")
+    if settings is None:
+        return
+    for path, dimensions in [(path, w.ndim) for path, w in model.named_parameters()]:
+        owner, _, name = path.rpartition(".")
+        if dimensions == 3 and owner.endswith("experts"):
+            replace_parameter_4bit(
+                model.get_submodule(owner),
+                name,
+                compress_statistics=settings.bnb_4bit_use_double_quant,
+                quant_type=settings.bnb_4bit_quant_type,
+            )
 
 
 def _describe_quantization(model: Any) -> str:
