@@ -127,7 +127,7 @@ def steps(program: Sequence[int]) -> list[tuple[int, State]]:
     for position in range(len(program)):
         if position in states:
             for target, state in _successors(program, position, states[position]):
-                states[target] = _merge(states[target], state) if target in states else state
+                states[target] = _merge(state, states[target]) if target in states else state
     return sorted(states.items())
 
 
