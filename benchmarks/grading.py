@@ -23,19 +23,22 @@ REPLIES = [
     ("3sat_search", "digits", "1234567890"),
     ("3sat_search", "nested brackets", "{[("),
     ("3sat_search", "repeated marks", "Let me see, the answer: is not clear to me yet. "),
-    ("sat_menu", "reasoning", "If nachos is orderable, then Ada is satisfied.\n"),
+    ("sat_menu", "reasoning", "If FOOD1 is orderable, then Ada is satisfied.\n"),
     ("sat_menu", "orderable=[", "orderable=["),
-    ("sat_translate", "endless formula", "(nachos | ~ramen | tacos) & "),
+    ("sat_translate", "endless formula", "& (FOOD1 | ~FOOD2 | FOOD3) "),
     ("sequence_lineup", "reasoning", "Choice (A) has the differences 5 7 8, so no match.\n"),
     ("sequence_program", "placeholders", "PROGRAM: <the words>\n"),
 ]
 
 
-def seconds_to_grade(task_name: str, reply: str) -> float:
+def seconds_to_grade(task_name: str, piece: str, size: int) -> float:
     task = find_task(task_name)
     table = on_disk().read("paper" if task.family == "sat" else "lineups", "test")
     rows = table.slice(0, 20).to_pylist()
     row = next(row for row in rows if row.get("program_examples", True))
+    for placeholder, food in zip(("FOOD1", "FOOD2", "FOOD3"), row.get("items", ()), strict=False):
+        piece = piece.replace(placeholder, food)
+    reply = piece * (size // len(piece))
     task.grade(row, reply[:1000])
     start = time.process_time()
     task.grade(row, reply)
@@ -45,8 +48,7 @@ def seconds_to_grade(task_name: str, reply: str) -> float:
 def replies() -> None:
     print(f"{'task':18}{'reply':18}{'1 MB':>9}{'10 MB':>9}{'ratio':>7}")
     for task, shape, piece in REPLIES:
-        reply = piece * (MEGABYTE // len(piece))
-        small, large = (seconds_to_grade(task, reply * times) for times in (1, 10))
+        small, large = (seconds_to_grade(task, piece, size * MEGABYTE) for size in (1, 10))
         print(f"{task:18}{shape:18}{small:8.2f}s{large:8.2f}s{large / small:7.1f}", flush=True)
 
 

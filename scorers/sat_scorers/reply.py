@@ -7,6 +7,7 @@ to the end of the text is called once, never once for each match.
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import chain, islice, tee
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -27,6 +28,13 @@ def after(text: str, position: int) -> str:
 def sentence_before(text: str, position: int) -> str:
     """The part of the sentence before `position`."""
     return re.split(r"[.!?] ", before(text, position))[-1]
+
+
+def last_first(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
+    """The matches from the end. Only positions are kept: a long list of matches slows the GC."""
+    for start in reversed([match.start() for match in pattern.finditer(text)]):
+        if match := pattern.match(text, start):
+            yield match
 
 
 def has_words(text: str) -> bool:
@@ -63,7 +71,7 @@ GIVES_UP = re.compile(
 
 def last_confirmation(text: str) -> int:
     """Where the text last reports that a check passed, or -1."""
-    for match in reversed(list(_CONFIRMATION.finditer(text))):
+    for match in last_first(_CONFIRMATION, text):
         lead = sentence_before(text, match.start())
         if not HYPOTHESIS.search(lead) and not re.search(r"\b(?:no|not|need|must|check)\b", lead):
             return match.start()
@@ -132,11 +140,10 @@ def marked(text: str, mark: re.Pattern[str]) -> Iterator[tuple[str, bool]]:
     Marks that only quote the format are passed over: those offered as alternatives, and those in
     a sentence on what to write or to check.
     """
-    marks = list(mark.finditer(text))
     end, has_alternative = len(text), False
-    for index in reversed(range(len(marks))):
-        this = marks[index]
-        gap = text[marks[index - 1].end() : this.start()] if index else ""
+    marks, earlier = tee(last_first(mark, text))
+    for this, previous in zip(marks, chain(islice(earlier, 1, None), [None]), strict=False):
+        gap = text[previous.end() : this.start()] if previous else ""
         is_alternative = bool(
             _ALTERNATIVE.search(gap[-30:]) and "\n" not in re.sub(r"\n\n?or\s{0,2}$", "", gap)
         )
@@ -160,9 +167,11 @@ def last_marked(
     has nothing readable after it withdraws what came before, unless it points back to that or
     only repeats the prompt's placeholder, which `echo` matches.
     """
+    tried = set()  # A model that is stuck repeats itself thousands of times.
     for stated, opens_line in marked(text, mark):
-        if not stated or echo.match(stated):
+        if not stated or (stated, opens_line) in tried or echo.match(stated):
             continue
+        tried.add((stated, opens_line))
         answer = head(stated)
         if answer is None:
             answer = unmarked(stated)

@@ -51,7 +51,7 @@ def test_a_row_is_found_by_its_id(name, task, subset, mark):
 @pytest.mark.parametrize(
     "record",
     [
-        {"task": "3sat_decision", "clauses": [[1], [-1]], "reply": "no", "language": "en"},
+        {"task": "3sat_decision", "clauses": [[1], [-1.0]], "reply": "no", "language": "en"},
         {"task": "sat_menu", "clauses": [[-1]], "items": ["寿司", "tea"], "reply": "{寿司: 0}"},
         {"task": "sequence_lineup", "problem": CODE, "reply": "MATCH: C"},
         {"task": "sequence_program", "problem": CODE, "reply": "PROGRAM: -"},
@@ -74,6 +74,7 @@ def test_a_record_may_hold_the_problem_itself(record):
         ({"id": "paper-0"}, "has no row 'paper-0'"),
         ({"id": ["x"]}, "has no row"),
         ({"clauses": [[1, 0]]}, "other than 0"),
+        ({"clauses": [[1.5, float("inf")]]}, "whole numbers"),
         ({"clauses": [[True]]}, "whole numbers"),
         ({"clauses": "[[1]]"}, "must be lists"),
         ({"clauses": [[10**12]]}, "past the limit"),

@@ -108,6 +108,15 @@ def test_echoed_worked_examples_are_no_answer(task):
     assert form.grade(ROW, f"{prompt}\n\nReply:\n{form.worked_reply(ROW)}").outcome == "correct"
 
 
+@pytest.mark.parametrize("task", FORMS)
+def test_reasoning_that_is_cut_off_is_no_answer(task):
+    form = FORMS[task]
+    row = {**ROW, "clauses": [[1, 2], [-1, 2], [-2, 3], [-1, -2, -3], [1, -2, -3]]}
+    steps = "\n".join(form.worked_reply(row).splitlines()[:-2])  # Without its conclusion.
+    read = [steps[:end] for end in range(len(steps)) if form.grade(row, steps[:end]).answer]
+    assert read == []
+
+
 @pytest.mark.parametrize("name", READERS)
 @given(text=JUNK)
 def test_nothing_raises_and_reasoning_never_counts(name, text):

@@ -15,6 +15,7 @@ def given_row(clauses: Any, items: Any, needs_items: bool) -> Row:
         raise InputError(
             "'clauses' must be lists of whole numbers other than 0, as in [[1, -2, 3]]."
         )
+    clauses = [[int(literal) for literal in clause] for clause in clauses]
     n_vars = highest_variable(clauses)
     if n_vars > MAX_VARS or len(clauses) > MAX_CLAUSES or sum(map(len, clauses)) > MAX_LITERALS:
         raise InputError(
@@ -36,4 +37,9 @@ def given_row(clauses: Any, items: Any, needs_items: bool) -> Row:
 
 
 def _is_clause(clause: object) -> bool:
-    return isinstance(clause, list) and bool(clause) and all(type(x) is int and x for x in clause)
+    return isinstance(clause, list) and bool(clause) and all(map(_is_literal, clause))
+
+
+def _is_literal(value: object) -> bool:
+    # Data frames write whole numbers as 1.0.
+    return (type(value) is int or (type(value) is float and value.is_integer())) and value != 0

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from sat_scorers.reply import before, has_words
+from sat_scorers.reply import after, before, has_words
 from sat_scorers.sat.spans import VALUE_WORDS, Span, dictionaries, key, outermost, runs, tables
 
 _NOT = r"(?:not[_ -]?|non[_ -]?|un)"
@@ -92,7 +92,8 @@ def _columns(text: str) -> Iterator[Span]:
 def _pairs(text: str, foods: Collection[str]) -> Iterator[Span]:
     """`nachos: orderable`. An unknown name needs that very word: `Ada: yes` is only a check."""
     for match in _PAIR.finditer(text):
-        if key(match[1]) in foods or ("orderable" in match[2] and " is " not in match[0]):
+        is_entry = " is " not in match[0] and not has_words(after(text, match.end()))
+        if key(match[1]) in foods or (is_entry and "orderable" in match[2]):
             yield Span(*match.span(), [(match[1], VALUE_WORDS.get(match[2], False))], False)
 
 

@@ -20,7 +20,8 @@ _RESULT = re.compile(
 )
 _DRAFT = re.compile(
     r"\b(?:try|trying|tried|test\w*|consider|assum\w*|suppose|if|so far|current\w*|partial"
-    r"|initial\w*|start\w*|begin|guess|candidate|format|attempt|branch|propagation|about)\b"
+    r"|initial\w*|start\w*|begin|guess|candidate|format|attempt|branch|propagation|about"
+    r"|cannot|can't|fails?|(?<!no )(?:conflict|contradiction))\b"
 )
 _MORE_WORK = re.compile(
     r"\.(?:append|add|extend)\(|^(?:for|while|def|if) .{0,200}:$|\b(?:now|first|next|step)\b|=",
@@ -96,9 +97,8 @@ class _Reader:
         above = text[max(0, span.start - 120) : span.start].rstrip("\n |-•") if opens_line else ""
         heading = sentence_before(above, len(above))[-40:] if above.endswith(":") else ""
         complete = len(span.values) >= self.size
-        if text.startswith((" or ", "?"), span.end) or (
-            not span.bracketed and re.search(r"check|verif", heading)
-        ):
+        is_offered = lead.endswith(" or ") or text.startswith((" or ", "?"), span.end)
+        if is_offered or (not span.bracketed and re.search(r"check|verif", heading)):
             return False
         if complete and context.confirmed_at >= span.end:
             return True

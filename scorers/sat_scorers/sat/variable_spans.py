@@ -15,7 +15,8 @@ _VALUE = r"(?:true|false|[tf01])\b"
 # The value is optional so that a long list of names without one is passed over in one step.
 _PAIR = re.compile(
     rf"(?<![\w~.-])(?<!clause )(?<!step )({_NAMES})"
-    r"(?: ?(?::=|=>|->|& ?=|==?|:|\||&|- |(?:is|are)(?: set to)?|to|(?<= )(?=true|false)) ?&? ?"
+    r"(?: ?(?::=|=>|->|& ?=|==?|:|\||&|- |(?:is|are)(?: set to)?|to"
+    r"|(?<= )(?=true|false)) ?&? ?"
     rf"({FREE}\b|{_VALUE})(?!\.\d| ?[/?]| or ))?"
 )
 _PYTHON_PAIR = re.compile(rf"\(({_NAME}), ?(true|false)\)")
@@ -30,7 +31,8 @@ _LIST = re.compile(
     r"|(?= ?(?:$|\n|\.(?!\.)|[<(}])))"
 )
 _BEFORE_LIST = re.compile(
-    r"\b(?:assignment|solution|model|witness)(?: is:?| ?[:=])\s{0,4}|^(?=v -?\d)|\A(?=\[[^\]]*+\]\Z)",
+    r"\b(?:assignment|solution|model|witness)(?: is:?| ?[:=])\s{0,4}"
+    r"|^(?=v -?\d)|\A(?=\[[^\]]*+\]\Z)",  # A solver's output, or a list that is the whole reply.
     re.M,
 )
 _GOES_ON = re.compile(r",? ?\.\.\.(?!.{0,3}[a-z]{3})")

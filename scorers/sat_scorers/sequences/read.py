@@ -47,7 +47,7 @@ def _pick(stated: str) -> int | None:
 def _unmarked_pick(text: str) -> int | None:
     if re.fullmatch(rf"{_CHOICE}(?:none|[a-d])[)\].]{{0,2}}", text):
         return _pick(text)
-    for match in reversed(list(_SAID.finditer(text))):
+    for match in reply.last_first(_SAID, text):
         if not reply.HYPOTHESIS.search(reply.sentence_before(text, match.start())):
             is_settled = reply.is_settled(text, match.end())
             return _pick(reply.after(text, match.end())) if is_settled else None

@@ -62,7 +62,7 @@ def _statement(text: str, mark: re.Match[str], end: int) -> str:
 def _last_statement(text: str, marks: re.Pattern[str]) -> tuple[str, int]:
     """The words after the last mark that has more than a placeholder, and where the mark ends."""
     end = len(text)
-    for mark in reversed(list(marks.finditer(text))):
+    for mark in reply.last_first(marks, text):
         if words := _statement(text, mark, end):
             return words, mark.end()
         end = mark.start()
