@@ -25,9 +25,7 @@ def main():
         p for p, made in kept if not (found[made].is_rule or len(found[made].program) < len(p))
     ]
     print(f"{sum(b.is_rule for b in behaviours)} rules in {ours:.1f} CPU s")
-    print(
-        f"plain, scaled from {SAMPLE:,} programs: {plain:.0f} CPU s, ratio {plain / ours:.0f}"
-    )
+    print(f"plain, scaled from {SAMPLE:,} programs: {plain:.0f} CPU s, ratio {plain / ours:.0f}")
     print(f"of the {len(kept)} programs that it kept, the scan missed {len(missed)}")
 
 

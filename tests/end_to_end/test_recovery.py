@@ -66,12 +66,12 @@ def test_a_killed_run_is_retried_to_the_same_metrics(unbroken, tmp_path):
 
 
 def flaky(failure):
-    """The first request for every fifth problem fails."""
+    """The first request for every seventh problem fails."""
     asked = Counter()
 
     def reply(prompt):
         asked[prompt] += 1
-        return failure if asked[prompt] == 1 and len(asked) % 5 == 0 else guess(prompt)
+        return failure if asked[prompt] == 1 and len(asked) % 7 == 0 else guess(prompt)
 
     return reply
 
@@ -83,17 +83,17 @@ def test_a_failing_server_is_retried_to_the_same_metrics(failure, unbroken, monk
         monkeypatch.setenv("MOCK_API_KEY", "k")
         (log,) = inspect_eval(
             f"inspect_sat/{TASK}",
-            "openai-api/mock/m",
+            f"openai-api/mock/m{failure}",  # Inspect keeps a model, and its URL, by name.
             task_args=OPTIONS,
             limit=LIMIT,
             max_retries=0,
+            continue_on_fail=True,
             max_samples=1,
             display="none",
         )
-        for _ in range(LIMIT):
-            if log.status != "success":
-                (log,) = eval_retry(log, display="none")
-    assert len(server.requests) > LIMIT
+        if log.status != "success":
+            (log,) = eval_retry(log, display="none")
+    assert len(server.requests) == LIMIT + 2
     assert metrics_of(log) == pytest.approx(unbroken)
 
 

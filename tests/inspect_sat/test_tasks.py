@@ -58,6 +58,7 @@ def test_the_solver_writes_javascript():
 @pytest.mark.parametrize("name", inspect_sat.__all__)
 def test_tasks_are_python_functions_too(name):
     silence = scripted(lambda _: "")
+    assert str(silence) == "mockllm/model"
     (log,) = eval(getattr(inspect_sat, name)(), model=silence, limit=1, display="none")
     assert (log.status, metrics_of(log)["answered"]) == ("success", 0)
 

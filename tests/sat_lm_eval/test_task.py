@@ -60,7 +60,7 @@ def test_the_suite_and_that_a_models_arguments_change_and_reach_nothing():
     assert len(mixed["group_subtasks"]["sat_suite"]) == 5
     assert mixed["groups"]["sat_suite"]["acc,none"] == 1
     assert mixed["samples"] == plain["samples"]
-    assert mixed["versions"] == plain["versions"]
+    assert mixed["configs"]["sat_menu"]["metadata"] == plain["configs"]["sat_menu"]["metadata"]
     assert "secret" not in json.dumps(mixed, default=str)
 
 

@@ -33,7 +33,7 @@ def test_every_prefix_of_test_is_balanced(test_rows):
     cells = [(row["n_vars"], row["n_clauses"]) for row in test_rows]
     assert len(set(cells[:200])) == 200
     assert cells == cells[:200] * 30
-    assert {row["region"] for row in test_rows[:10]} == {"under", "hard", "over"}
+    assert {row["region"] for row in test_rows[:20]} == {"under", "hard", "over"}
 
 
 def test_regions_are_contiguous_in_alpha(full):

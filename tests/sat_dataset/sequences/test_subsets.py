@@ -32,7 +32,7 @@ def test_quartets_are_spread_over_rules_and_lengths():
     assert max(Counter(row["program"] for row in QUARTETS).values()) <= 10
     lengths = Counter(row["difficulty"] for row in QUARTETS)
     assert sorted(lengths) == [3, 4, 5, 6]
-    assert min(lengths.values()) >= 64
+    assert min(lengths.values()) > 0.05 * len(QUARTETS)
     assert all(row["program_examples"] for row in QUARTETS)
 
 
