@@ -12,7 +12,9 @@ from sat_scorers.sequences.terms import Terms
 
 _SHORTLIST = 100
 _CAP = 8  # The most that one feature's distance counts, in quarters of its usual spread.
-_PER_WORD = 40  # A handicap on long rules, which far outnumber the short ones.
+# By the anchor's difficulty, a handicap for each further word. Short rules are few and show on the
+# surface, so they are kept together and leave the other quartets free to be close.
+_PER_WORD = {3: 400, 4: 80, 5: 30, 6: 0}
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +71,8 @@ class Pool:
         near = [first, *(i for i in nearest if apart[i] and members[i] not in used_up)]
         members, rough, features = [members[i] for i in near], rough[near], features[near]
         spreads = np.array([member.spread for member in members], np.int32)
-        handicap = _PER_WORD * np.array([member.rule.difficulty for member in members])
+        lengths = np.array([member.rule.difficulty for member in members])
+        handicap = _PER_WORD[anchor.rule.difficulty] * lengths
         chosen, total = [0], 0
         unlike, is_new = np.zeros(len(near), np.int64), np.ones(len(near), bool)
         while len(chosen) < 4:

@@ -26,7 +26,7 @@ from sat_scorers.sequences.terms import Terms
 QUARTETS = 256
 MOST_USES = 4 * QUARTETS // 100
 
-_ANCHORS = (3, 4, 5, 4, 3, 5, 4, 5)  # The difficulty that each quartet is built around, by turns.
+_ANCHORS = (5, 4, 6, 5, 3, 5, 4)  # The difficulty that each quartet is built around, by turns.
 _LEAST_SEEDS = 24
 _GROUPS = 64
 _CANDIDATES = 16
