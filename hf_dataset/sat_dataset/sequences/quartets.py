@@ -31,6 +31,7 @@ _LEAST_SEEDS = 24
 _GROUPS = 64
 _CANDIDATES = 16
 _EXAMPLES = 16
+_NEAR = (0, 2, 8, 32)
 _OWN_WEIGHT = 8  # How much a row's own leaning counts, beside its effect on the sum.
 
 
@@ -46,11 +47,16 @@ class _Candidate:
 def _leanings(apart: Array, answer: int) -> Array:
     """From distances by pair, choice and feature: how each feature favours the answer.
 
-    It can do so by its rank, by being the nearest, by being an exact match and by its number of
-    binary digits. Each of these is 0 on average for a choice drawn by lot.
+    It can do so by its rank, by being the nearest or the farthest, by being within each of `_NEAR`
+    and by its number of binary digits. Each of these is 0 on average for a choice drawn by lot.
     """
     rank = np.sign(apart - apart[:, answer, None]).sum(axis=1, dtype=np.int16)
-    marks = (apart == apart.min(axis=1, keepdims=True), apart == 0, np.frexp(apart)[1])
+    marks = (
+        apart == apart.min(axis=1, keepdims=True),
+        apart == apart.max(axis=1, keepdims=True),
+        *(apart <= near for near in _NEAR),
+        np.frexp(apart)[1],
+    )
     return np.hstack(
         [rank, *(4 * m[:, answer].astype(np.int16) - m.sum(axis=1, dtype=np.int16) for m in marks)]
     )
@@ -105,7 +111,7 @@ def _quartets(seed: int) -> pa.Table:
     )
     quartets: list[list[dict[str, Any]]] = []
     uses: Counter[Rule] = Counter()
-    total = np.zeros(4 * len(pool.members[0].spread), np.int64)
+    total = np.zeros((4 + len(_NEAR)) * len(pool.members[0].spread), np.int64)
     for index in track(range(QUARTETS), "quartets"):
         rng, name = Rng("quartets", seed, index), f"quartets-{tag(seed)}-{index}"
         best = _best(pool, _ANCHORS[index % len(_ANCHORS)], uses, total, rng)
