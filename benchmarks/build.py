@@ -32,7 +32,6 @@ if __name__ == "__main__":
             "Building paper",
             lambda: measure(BIN / "inspect-sat", "build", "--out", folder, "--subset", "paper"),
             lambda: measure(sys.executable, "-c", PLAIN),
-            repeats=2,
         )
         for times in (1, 10):
             seconds, megabytes = measure(sys.executable, "-c", SCALED, folder, times)

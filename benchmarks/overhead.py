@@ -35,7 +35,10 @@ metric_list: [{metric: exact_match}]
 HIDING = """
 import importlib.metadata as m, sys
 hidden, real = sys.argv.pop(1), m.entry_points
-m.entry_points = lambda **k: m.EntryPoints(e for e in real(**k) if e.name != hidden)
+def entry_points(**query):
+    found = real(**query)
+    return m.EntryPoints(e for e in found if e.name != hidden) if query else found
+m.entry_points = entry_points
 import runpy; runpy.run_path(sys.argv.pop(1), run_name="__main__")
 """
 
@@ -79,7 +82,7 @@ def main(folder, server):
         partial(inspect, "bare.py", 1, sys.executable, "-c", HIDING, name)
         for name in ("other", "inspect_sat")
     )
-    compare("Someone else's Inspect task, with and without the plugin", *hiding, repeats=5)
+    compare("Someone else's Inspect task, with and without the plugin", *hiding)
 
 
 if __name__ == "__main__":

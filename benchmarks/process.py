@@ -27,7 +27,7 @@ def measure(*arguments, cwd=None, env=None):
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
-def compare(label, ours, theirs, repeats=3):
+def compare(label, ours, theirs, repeats=5):
     """Run the two by turns, and print each one's least CPU time."""
     runs = [(ours()[0], theirs()[0]) for _ in range(repeats)]
     one, other = map(min, zip(*runs, strict=True))
