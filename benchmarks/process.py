@@ -1,9 +1,10 @@
-"""Measuring whole processes."""
+"""Measuring whole processes, on Linux."""
 
 import os
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 BIN = Path(sys.executable).parent
@@ -27,8 +28,18 @@ def measure(*arguments, cwd=None, env=None):
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
-def compare(label, ours, theirs, repeats=5):
-    """Run the two by turns, and print each one's least CPU time."""
-    runs = [(ours()[0], theirs()[0]) for _ in range(repeats)]
-    one, other = map(min, zip(*runs, strict=True))
-    print(f"{label}: {one:.2f} against {other:.2f} CPU s, ratio {one / other:.3f}")
+def compare(label, ours, theirs, repeats=3):
+    """Print the CPU times of the middle one of some runs, and the range of their ratios.
+
+    The two commands share one processor at the same time. On a shared machine its speed drifts by
+    a fifth from minute to minute, which runs by turns would take for a difference.
+    """
+    one_processor = (0, {min(os.sched_getaffinity(0))})
+    with ThreadPoolExecutor(2, initializer=os.sched_setaffinity, initargs=one_processor) as pool:
+        runs = [list(pool.map(lambda run: run()[0], (ours, theirs))) for _ in range(repeats)]
+    ratios, times = zip(*sorted((one / other, (one, other)) for one, other in runs), strict=True)
+    one, other = times[repeats // 2]
+    print(
+        f"{label}: {one:.2f} against {other:.2f} CPU s, "
+        f"ratio {one / other:.3f} ({ratios[0]:.3f} to {ratios[-1]:.3f})"
+    )
