@@ -1,4 +1,4 @@
-"""Fuzz every parser: `python benchmarks/fuzz.py [SECONDS] [SEED]`.
+"""Fuzz every parser: `python -m benchmarks.fuzz [SECONDS] [SEED]`.
 
 Each parser gets random text made of the pieces that it looks for, and then such text repeated to
 a great length. It fails if it raises anything but the `InputError` of a file's parser, or if its

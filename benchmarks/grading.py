@@ -1,4 +1,4 @@
-"""How grading grows with its input: `python benchmarks/grading.py [replies|files]`.
+"""How grading grows with its input: `python -m benchmarks.grading [replies|files]`.
 
 `replies` grades a reply of 10 MB and one of 1 MB, for several tasks and shapes. `files` runs
 `inspect-sat grade` on 6,000 and on 60,000 lines. All times are CPU time.
@@ -10,8 +10,10 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
+from benchmarks.process import together
 from sat_dataset.catalogue import find_task
 from sat_dataset.store.folder import on_disk
 
@@ -40,15 +42,18 @@ def seconds_to_grade(task_name: str, piece: str, size: int) -> float:
         piece = piece.replace(placeholder, food)
     reply = piece * (size // len(piece))
     task.grade(row, reply[:1000])
-    start = time.process_time()
-    task.grade(row, reply)
-    return time.process_time() - start
+    repeats = 10 * MEGABYTE // size
+    start = time.thread_time()
+    for _ in range(repeats):
+        task.grade(row, reply)
+    return (time.thread_time() - start) / repeats
 
 
 def replies() -> None:
     print(f"{'task':18}{'reply':18}{'1 MB':>9}{'10 MB':>9}{'ratio':>7}")
     for task, shape, piece in REPLIES:
-        small, large = (seconds_to_grade(task, piece, size * MEGABYTE) for size in (1, 10))
+        runs = (partial(seconds_to_grade, task, piece, size * MEGABYTE) for size in (1, 10))
+        small, large = together(*runs)
         print(f"{task:18}{shape:18}{small:8.2f}s{large:8.2f}s{large / small:7.1f}", flush=True)
 
 

@@ -1,4 +1,4 @@
-"""Measuring whole processes, on Linux."""
+"""Measuring CPU time, on Linux."""
 
 import os
 import subprocess
@@ -28,15 +28,20 @@ def measure(*arguments, cwd=None, env=None):
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
-def compare(label, ours, theirs, repeats=3):
-    """Print the CPU times of the middle one of some runs, and the range of their ratios.
+def together(*jobs):
+    """The results of jobs that share one processor at the same time.
 
-    The two commands share one processor at the same time. On a shared machine its speed drifts by
-    a fifth from minute to minute, which runs by turns would take for a difference.
+    On a shared machine its speed drifts by a fifth from minute to minute, which runs by turns
+    would take for a difference.
     """
-    one_processor = (0, {min(os.sched_getaffinity(0))})
-    with ThreadPoolExecutor(2, initializer=os.sched_setaffinity, initargs=one_processor) as pool:
-        runs = [list(pool.map(lambda run: run()[0], (ours, theirs))) for _ in range(repeats)]
+    processor = (0, {min(os.sched_getaffinity(0))})
+    with ThreadPoolExecutor(len(jobs), "job", os.sched_setaffinity, processor) as pool:
+        return list(pool.map(lambda job: job(), jobs))
+
+
+def compare(label, ours, theirs, repeats=3):
+    """Print the CPU times of the middle one of some runs, and the range of their ratios."""
+    runs = [[seconds for seconds, _ in together(ours, theirs)] for _ in range(repeats)]
     ratios, times = zip(*sorted((one / other, (one, other)) for one, other in runs), strict=True)
     one, other = times[repeats // 2]
     print(

@@ -1,6 +1,6 @@
 """CPU time and peak memory of `inspect-sat report`, by the number of samples.
 
-    python benchmarks/report.py [RUNSxSAMPLES ...]
+    python -m benchmarks.report [RUNSxSAMPLES ...]
 
 Inspect needs minutes to run 6,000 samples, so the logs are copies of one real sample, each with
 its own row, a long reply, and that reply's real grade.

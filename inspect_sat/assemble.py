@@ -1,5 +1,6 @@
 """Turning an entry of the catalogue into an Inspect task."""
 
+import gc
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
@@ -64,6 +65,17 @@ def _plan(selection: Selection, arguments: Mapping[str, Any]) -> _Plan:
     return _Plan(selection.task.prompter(selection.shots(selection.options.shots)), generate())
 
 
+def _rows(selection: Selection) -> list[Row]:
+    """Each clause is a list, and looking for garbage among them takes longer than making them."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return list(selection.table.to_pylist())
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
 def assemble(name: str, arguments: Mapping[str, Any]) -> Task:
     """Each sample carries its row and its task's settings, so a log alone can be scored again."""
     options = Options.of(arguments)
@@ -82,7 +94,7 @@ def assemble(name: str, arguments: Mapping[str, Any]) -> Task:
             target=task.form.target(row),
             metadata={**row, **shared, "cluster": cluster(row)},
         )
-        for row in selection.table.to_pylist()
+        for row in _rows(selection)
     ]
     return Task(
         dataset=MemoryDataset(samples, name=selection.subset),
