@@ -2,6 +2,7 @@
 
 import sys
 import tempfile
+from statistics import fmean
 
 from benchmarks.process import BIN, compare, measure
 from sat_dataset.sat.paper import clause_counts
@@ -26,12 +27,17 @@ paper.TEST_PER_CELL *= int(sys.argv[2])
 generators.build(pathlib.Path(sys.argv[1]), subsets=["paper"])
 """
 
+
+def build(folder):
+    """The mean of five builds, which share the processor with all of the plain loop's run."""
+    command = (BIN / "inspect-sat", "build", "--out", folder, "--subset", "paper")
+    return tuple(map(fmean, zip(*(measure(*command) for _ in range(5)), strict=True)))
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         compare(
-            "Building paper",
-            lambda: measure(BIN / "inspect-sat", "build", "--out", folder, "--subset", "paper"),
-            lambda: measure(sys.executable, "-c", PLAIN),
+            "Building paper", lambda: build(folder), lambda: measure(sys.executable, "-c", PLAIN)
         )
         for times in (1, 10):
             seconds, megabytes = measure(sys.executable, "-c", SCALED, folder, times)

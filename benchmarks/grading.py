@@ -60,7 +60,7 @@ def replies() -> None:
 def write_replies(path: Path, lines: int) -> None:
     """A right reply to each of the paper's first formulas, after ten lines of reasoning."""
     form = find_task("3sat_search").form
-    with path.open("w") as file:
+    with path.open("w", encoding="utf-8") as file:
         for batch in on_disk().read("paper", "full").slice(0, lines).to_batches(500):
             for row in batch.to_pylist():
                 reply = f"{REASONING * 10}ANSWER: {form.target(row)}"

@@ -27,7 +27,7 @@ def models(clauses):
     return [values for values in every if holds(clauses, values)]
 
 
-@pytest.mark.parametrize("case", map(json.loads, CASES), ids=lambda case: case["why"])
+@pytest.mark.parametrize("case", list(map(json.loads, CASES)), ids=lambda case: case["why"])
 def test_reference_replies(case):
     clauses = case["clauses"]
     formula = Formula(
