@@ -61,18 +61,27 @@ def _best_single(features, answers, groups):
     ).mean()
 
 
-def _picking(model, features, answers, groups):
-    """A classifier that rates each choice, also by how it ranks among the four."""
+def by_choice(features, answers):
+    """Each choice's features and their ranks among the four, and whether it is right."""
     ranks = np.sign(features[:, :, None] - features[:, None]).sum(axis=2)
     table = np.concatenate([features, ranks], axis=2).reshape(4 * len(answers), -1)
-    is_right = np.eye(4, dtype=bool)[answers].ravel()
-    rated = cross_val_predict(
-        model, table, is_right, groups=np.repeat(groups, 4), cv=FOLDS, method="predict_proba"
-    )
+    return table, np.eye(4, dtype=bool)[answers].ravel()
+
+
+def picked_right(rated, answers):
+    """The accuracy of taking each row's best choice, from a classifier's probabilities."""
     return _hits(rated[:, 1].reshape(-1, 4), answers).mean()
 
 
-def _generators_features(row):
+def _picking(model, features, answers, groups):
+    table, is_right = by_choice(features, answers)
+    rated = cross_val_predict(
+        model, table, is_right, groups=np.repeat(groups, 4), cv=FOLDS, method="predict_proba"
+    )
+    return picked_right(rated, answers)
+
+
+def generators_features(row):
     choices, examples = (surface.describe(np.array(row[name])) for name in ("choices", "examples"))
     return surface.distances(choices, examples).sum(axis=0)
 
@@ -82,7 +91,7 @@ def sequence_scores(rows):
     apart, own = map(np.array, zip(*map(choice_features, rows), strict=True))
     families = {
         "": np.concatenate([apart, own], axis=2),
-        ", generator's features": np.array([_generators_features(row) for row in rows]),
+        ", generator's features": np.array([generators_features(row) for row in rows]),
     }
     scores = {
         f"baseline/{name}": baseline_score(name, "sequence_lineup", rows)
