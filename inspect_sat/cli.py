@@ -135,11 +135,16 @@ def grade(file: str, dataset: str | None, dataset_revision: str | None) -> None:
 @main.command()
 @click.argument("logs", nargs=-1, required=True, type=_PATH)
 @click.option("--out", required=True, type=_PATH, help="The folder to write.")
-def report(logs: tuple[Path, ...], out: Path) -> None:
+@click.option(
+    "--examples/--no-examples",
+    default=None,
+    help="Quote problems and replies of all runs, or of none. Default: all but fresh_seed runs.",
+)
+def report(logs: tuple[Path, ...], out: Path, examples: bool | None) -> None:
     """Turn Inspect logs and lm-eval output folders into a leaderboard and figures."""
     from inspect_sat.report.command import report
 
-    report(logs, out)
+    report(logs, out, examples)
 
 
 @main.command("lm-eval", context_settings={"ignore_unknown_options": True}, add_help_option=False)

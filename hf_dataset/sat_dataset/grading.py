@@ -40,7 +40,8 @@ def _row_by_id(task: Task, name: object, source: Source) -> Row:
                 return dict(table.slice(places[name], 1).to_pylist()[0])
     raise InputError(
         f"{task.name} has no row {name!r:.80} in {source.name}. "
-        "Give the problem itself, or its dataset with --dataset."
+        "Give the problem itself, or its dataset with --dataset. "
+        "For a fresh_seed, `inspect-sat build --seed` makes that dataset."
     )
 
 

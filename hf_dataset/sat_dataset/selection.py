@@ -57,10 +57,13 @@ def _check(task: Task, options: Options) -> None:
     given = options.given()
     for name in _FOREIGN[task.family]:
         if name in given:
-            valid = ", ".join(
+            own = (
                 n for names in _FOREIGN.values() for n in names if n not in _FOREIGN[task.family]
             )
-            raise InputError(f"{name} is not an option of {task.name}, which has {valid}.")
+            raise InputError(
+                f"{name} is not an option of {task.name}, which has {', '.join(own)}, subset, "
+                "dataset and fresh_seed. Leave it out, or run this task on its own."
+            )
     origins = [name for name in _ORIGINS if name in given]
     if "dimacs" in given or "problem" in given:
         origins += [name for name in ("subset", "split") if name in given]

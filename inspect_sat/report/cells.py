@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from inspect_sat.report.floors import FLOORS
 from inspect_sat.report.intervals import Estimate
-from inspect_sat.report.standings import Standing
+from inspect_sat.report.standings import BESIDE_ACCURACY, Standing
 from sat_dataset.metrics import GROUPS
 from sat_dataset.sat.n50 import N50
 
@@ -60,6 +60,9 @@ def _row(standing: Standing, board: list[Standing]) -> dict[str, Cell]:
         }
     row["Errored"] = Cell(f"{outcomes['errored']:,}")
     row["Random / shortcut"] = _floors([f.accuracy if f else None for f in floors])
+    for name, task in BESIDE_ACCURACY.items():
+        if task == run.setting.task:
+            row[name.replace("_", " ").capitalize()] = interval(overall.beside.get(name))
     if run.setting.subset in GROUPS:
         group = GROUPS[run.setting.subset][0].capitalize()
         row[f"{group} accuracy"] = interval(overall.group_accuracy)
@@ -67,8 +70,11 @@ def _row(standing: Standing, board: list[Standing]) -> dict[str, Cell]:
     if run.setting.subset == "twins":
         row["n50"] = n50_cell(overall.n50)
     if len(board) > 1:
-        first = [found for found in standing.differences if found.other is board[0].run]
-        row["Against the first"] = interval(first[0].estimate if first else None, "+")
+        first = next((found for found in standing.differences if found.other is board[0].run), None)
+        if run.setting.subset in GROUPS:
+            row[f"{group}s against first"] = interval(first.of_groups if first else None, "+")
+        else:
+            row["Against the first"] = interval(first.estimate if first else None, "+")
     return row | {
         "Samples": Cell(f"{len(run.samples):,}"),
         "Wrong": Cell(f"{outcomes['wrong']:,}"),

@@ -29,11 +29,19 @@ def _tables(standings: list[Standing]) -> dict[str, bytes]:
     }
 
 
-def report(logs: Sequence[Path], out: Path) -> None:
-    """Write the report of these log files and folders into `out`, and print its leaderboard."""
+def report(logs: Sequence[Path], out: Path, with_examples: bool | None = None) -> None:
+    """Write the report of these log files and folders into `out`, and print its leaderboard.
+
+    By default, the page has examples of every run but those on a `fresh_seed`.
+    """
     check_folder(out)
     runs, notes = read_runs(logs)
-    shown = examples(runs, notes)
+    quoted = runs if with_examples else []
+    if with_examples is None:
+        quoted = [run for run in runs if run.setting.option("fresh_seed") is None]
+        if len(quoted) < len(runs):
+            notes.append("Problems from a fresh_seed are kept private. --examples shows some.")
+    shown = examples(quoted, notes)
     for note in notes:
         click.echo(one_line(note), err=True)
     if not runs:

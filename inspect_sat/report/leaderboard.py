@@ -6,12 +6,13 @@ from inspect_sat.report.floors import FLOORS
 from inspect_sat.report.intervals import Estimate
 from inspect_sat.report.names import contestant_words, setting_words
 from inspect_sat.report.records import Run
-from inspect_sat.report.standings import Difference, Scores, Standing
+from inspect_sat.report.standings import BESIDE_ACCURACY, Difference, Scores, Standing
 from sat_dataset.metrics import GROUPS
 
 DIFFERENCE_COLUMNS = (
     *("task", "setting", "model", "against", "rows"),
     *("difference", "difference_low", "difference_high"),
+    *("group_difference", "group_difference_low", "group_difference_high"),
 )
 
 
@@ -34,6 +35,13 @@ def _group_columns(subset: str, scores: Scores | None, suffix: str) -> dict[str,
     )
 
 
+def _beside_columns(scores: Scores) -> dict[str, Any]:
+    columns: dict[str, Any] = {}
+    for name in BESIDE_ACCURACY:
+        columns |= _interval(name, scores.beside.get(name))
+    return columns
+
+
 def _setting(run: Run) -> str:
     return ", ".join([*setting_words(run.setting), *contestant_words(run.contestant, run.variant)])
 
@@ -43,6 +51,7 @@ def _difference(found: Difference | None) -> dict[str, Any]:
         "against": found.other.name if found else None,
         "rows": found.rows if found else None,
         **_interval("difference", found.estimate if found else None),
+        **_interval("group_difference", found.of_groups if found else None),
     }
 
 
@@ -66,6 +75,7 @@ def csv_row(standing: Standing) -> dict[str, Any]:
         "truncated": standing.truncated,
         "mean_tokens": standing.tokens,
         "mean_characters": standing.characters,
+        **_beside_columns(standing.overall),
         **_group_columns(setting.subset, scored, ""),
         **_group_columns(setting.subset, standing.overall, "_errors_as_wrong"),
         **{f"{n}_group_floor": floors[n].group_accuracy if floors else None for n in FLOORS},

@@ -41,6 +41,8 @@ class Setting:
             raise Unusable(f"is of the task {record['task']!r:.60}, which this release lacks.")
         options = {str(name): str(value) for name, value in record["options"].items()}
         options.pop("subset", None)
+        if "fresh_seed" in options:
+            options["fresh_seed"] = "private"  # The content hash tells seeds apart.
         if options.get("language") == "stack":
             del options["language"]
         own_shots = int(options.pop("shots", 0))

@@ -11,6 +11,11 @@ from inspect_sat.report.records import Outcome, Run, Sample
 from sat_dataset import metrics
 from sat_dataset.sat.n50 import N50
 
+ByRun = Mapping[Run, Mapping[str, Value]]
+
+BESIDE_ACCURACY = {"faithful": "sat_translate", "explanation_failure": "sequence_explain"}
+"""The measures that a task's accuracy should not be published without."""
+
 
 @dataclass(frozen=True)
 class Scores:
@@ -19,6 +24,13 @@ class Scores:
     """Of whole pairs or quartets."""
     n50: N50 | None
     metrics: Mapping[str, float]
+    beside: Mapping[str, Estimate]
+    """Those of `BESIDE_ACCURACY` that were measured."""
+
+    @property
+    def merit(self) -> tuple[float, float]:
+        """Whole groups come first, since one answer to everything gets half of the twins."""
+        return self.group_accuracy.value if self.group_accuracy else 0, self.accuracy.value
 
 
 @dataclass(frozen=True)
@@ -28,6 +40,8 @@ class Difference:
     other: Run
     rows: int
     estimate: Estimate
+    of_groups: Estimate | None
+    """The same for the whole pairs or quartets that both saw."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +79,15 @@ def whole_groups(subset: str, samples: Iterable[Sample]) -> dict[tuple[int | Non
     return metrics.whole_groups(results, metrics.GROUPS[subset][1])
 
 
+def _by_group(subset: str, samples: Iterable[Sample]) -> dict[str, Value]:
+    return {name: Value(name, value) for (_, name), value in whole_groups(subset, samples).items()}
+
+
+def _share_of(measure: str, samples: Iterable[Sample]) -> Estimate:
+    measured = (sample for sample in samples if measure in sample.measures)
+    return share([Value(sample.problem.cluster, sample.measures[measure]) for sample in measured])
+
+
 def _scores(subset: str, samples: Sequence[Sample]) -> Scores:
     results = [_result(sample, sample.measures or {"accuracy": 0.0}) for sample in samples]
     found = metrics.summarise(subset, results)
@@ -73,12 +96,13 @@ def _scores(subset: str, samples: Sequence[Sample]) -> Scores:
     clusters = grouped(rows, lambda row: row.cluster).values()
     accuracy = share(rows)
     _, stderr = metrics.mean_and_error([row.value for row in cluster] for cluster in clusters)
-    groups = [Value(name, value) for (_, name), value in whole_groups(subset, samples).items()]
+    groups = _by_group(subset, samples)
     n50 = None
     if "n50" in found:
         n50 = N50(found["n50"], found["n50_low"], found["n50_high"], int(found["n50_bound"]))
     found |= {"accuracy": accuracy.value, "stderr": stderr}
-    return Scores(accuracy, share(groups) if groups else None, n50, found)
+    beside = {name: _share_of(name, samples) for name in BESIDE_ACCURACY if name in found}
+    return Scores(accuracy, share(list(groups.values())) if groups else None, n50, found, beside)
 
 
 def _floor(run: Run, accuracies: Mapping[str, float]) -> Floor:
@@ -97,27 +121,30 @@ def _mean(values: Iterable[int | None]) -> float | None:
     return fmean(present) if present else None
 
 
-def _differences(
-    run: Run, above: list[Run], rows: Mapping[Run, dict[str, Value]]
-) -> list[Difference]:
+def _less(ours: Mapping[str, Value], theirs: Mapping[str, Value]) -> list[Value]:
+    return [
+        Value(own.cluster, own.value - theirs[name].value)
+        for name, own in ours.items()
+        if name in theirs
+    ]
+
+
+def _differences(run: Run, above: list[Run], rows: ByRun, groups: ByRun) -> list[Difference]:
     found = []
     for other in above:
-        theirs = rows[other]
-        shared = [
-            Value(own.cluster, own.value - theirs[name].value)
-            for name, own in rows[run].items()
-            if name in theirs
-        ]
-        if shared:
-            found.append(Difference(other, len(shared), difference(shared)))
+        if shared := _less(rows[run], rows[other]):
+            whole = _less(groups[run], groups[other])
+            of_groups = difference(whole) if whole else None
+            found.append(Difference(other, len(shared), difference(shared), of_groups))
     return found
 
 
 def _ranked(runs: list[Run]) -> list[Standing]:
     overall = {run: _scores(run.setting.subset, run.samples) for run in runs}
     rows = {run: by_row(run.samples) for run in runs}
-    order = sorted(runs, key=lambda run: -overall[run].accuracy.value)
-    values = [overall[run].accuracy.value for run in order]
+    groups = {run: _by_group(run.setting.subset, run.samples) for run in runs}
+    order = sorted(runs, key=lambda run: overall[run].merit, reverse=True)
+    values = [overall[run].merit for run in order]
     standings = []
     for place, run in enumerate(order):
         scored = [sample for sample in run.samples if sample.measures]
@@ -136,7 +163,7 @@ def _ranked(runs: list[Run]) -> list[Standing]:
                 sum(known) if known else None,
                 _mean(sample.tokens for sample in run.samples),
                 _mean(sample.characters for sample in run.samples),
-                _differences(run, order[:place], rows),
+                _differences(run, order[:place], rows, groups),
             )
         )
     return standings

@@ -1,6 +1,8 @@
 """The class behind every task's YAML: it fills lm-eval's config in from the catalogue."""
 
 from collections.abc import Callable
+from dataclasses import fields
+from difflib import get_close_matches
 from typing import Any
 
 import datasets
@@ -20,6 +22,10 @@ def _options(name: str, metadata: dict[str, Any], fixed: dict[str, str]) -> Opti
     """The user's options, with those that a named variant fixes."""
     if "shots" in metadata:
         raise InputError("shots is Inspect's option. With lm-eval, use --num_fewshot.")
+    names = [field.name for field in fields(Options)]
+    for key in metadata.keys() - set(names):
+        if meant := get_close_matches(key.lower(), names, 1, cutoff=0.85):
+            raise InputError(f"{key} is not an option. Did you mean {meant[0]}?")
     for key, value in fixed.items():
         if metadata.get(key, value) != value:
             raise InputError(

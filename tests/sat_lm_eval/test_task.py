@@ -93,6 +93,8 @@ def test_javascript_needs_confirming(task, options):
     [
         ("sat_menu", {"shots": 3}, 0, "--num_fewshot"),
         ("sat_menu_twins", {"subset": "paper"}, 0, "always has subset=twins"),
+        ("sat_menu", {"fresh-seed": 5}, 0, "Did you mean fresh_seed"),
+        ("sequence_lineup", {"max_vars": 5}, 0, "run this task on its own"),
         ("sat_menu", {}, 13, "from 0 to 12"),
         ("sequence_lineup", {}, 1, "no worked examples"),
     ],

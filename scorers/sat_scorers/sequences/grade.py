@@ -15,7 +15,7 @@ Sequences = Sequence[Sequence[int]]
 
 # The code sees only the seeds. Floating-point error is forgiven, since the language is exact.
 _HARNESS = """
-const next = (() => { const module = {}, exports = {};\n%s\n;return next; })();
+const next = (() => { const module = {}, exports = {}, require = {};\n%s\n;return next; })();
 return %s.map(terms => {
   while (terms.length < %d) {
     const term = Number(next([...terms]) ?? NaN);

@@ -14,7 +14,8 @@ _RUN = """
     if (logged.length <= limit)
       logged = cut(logged + values.map(v => typeof v === "string" ? v : show(v)).join(" ") + "\\n");
   };
-  globalThis.console = {log, info: log, warn: log, error: log, debug: log, table: log};
+  const assert = (holds, ...values) => { if (!holds) log("Assertion failed", ...values); };
+  globalThis.console = new Proxy({assert}, {get: (own, name) => own[name] ?? log});
   const AsyncFunction = (async () => {}).constructor;
   (async () => show(await new AsyncFunction(body)()) ?? "undefined")().then(
     text => { state.ok = true; state.text = cut(text); },

@@ -13,7 +13,10 @@ _PLACEHOLDER = re.compile(r"""[\s`"'*]*+(?:<(?:the|your|words|program)\b|\.\.\.|
 _FENCED = re.compile(r"(?:```|~~~)(?:(?!(?:dup|drop|swap|rot|unrot|len)\b)[a-z]++\n)?([^`~]*+)")
 _QUOTED = re.compile(r"""(?:\*\*)?(?:``?|["“]|<code>)([^`"”<\n]*+)(?:``?|["”]|</code>)(?! ?[`"])""")
 _REMARK = re.compile(
-    r"(?:#|//|;|(?<=\S)\s\((?=[A-Za-z]{2})|\s[—←]|\. (?=[A-Z])|\s(?:which|where|because)\b|<[|/]).*"
+    r"(?:#|//|;|(?<=\S) {1,40}\( ?(?=[A-Za-z])|\s[—←]|\. (?=[A-Z])|<[|/]"
+    r"|\s(?:which|where|because)\b"
+    # Forth's comment, but not LaTeX's space before a word.
+    r"|\s\\ (?!(?:dup|drop|swap|rot|unrot|len)\b)[A-Za-z]).*"
 )
 _LATEX = re.compile(r"\\(?:boxed|text[a-z]{0,2}|math[a-z]{2}|q?quad|verb)\b|\\[,;:!()\[\]]")
 _SIGNS = {"\\times": "*", "\\cdot": "*", "\\ast": "*", "\\div": "/", "\\*": " * ", "\\%": "%"}

@@ -42,6 +42,8 @@ def test_a_stack_program(words, outcome, explanation):
         ("const next = t => t.pop() + t.pop() // changes its argument", "correct"),
         ("export const next = t => (t.at(-1) + t.at(-2)) / 49 * 49;", "correct"),
         ("let next = t => t.at(-1) + t.at(-2); console.log(1); module.exports = next", "correct"),
+        ("let next = t => t.at(-1) + t.at(-2); console.assert(false); console.time()", "correct"),
+        ("let next = t => t.at(-1) + t.at(-2); if (require.main === module) main()", "correct"),
         (
             f"function next(t) {{ const known = {SHOWN};"
             "return known.find(s => s[0] === t[0] && s[1] === t[1])?.[t.length]; }",
@@ -53,7 +55,7 @@ def test_a_stack_program(words, outcome, explanation):
         ("Array.prototype.toJSON = () => 5; function next(t) { return 1; }", "wrong"),
     ],
     ids=[
-        *("function", "arrow", "rounding", "module", "lookup table"),
+        *("function", "arrow", "rounding", "module", "console", "main guard", "lookup table"),
         *("near miss", "throws", "syntax", "tampering"),
     ],
 )

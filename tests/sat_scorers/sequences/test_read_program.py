@@ -139,3 +139,17 @@ def test_javascript_is_read_in_each_shape(shape, code):
 )
 def test_no_javascript_is_guessed(reply):
     assert read_javascript(reply) is None
+
+
+@pytest.mark.parametrize(
+    ("reply", "words"),
+    [
+        ("PROGRAM: + (a + b)", "+"),
+        ("PROGRAM: - 2 +  (subtract, then add 2)", "- 2 +"),
+        ("PROGRAM: + ( a b -- c )", "+"),
+        ("PROGRAM:\n```forth\ndup  \\ copy it\n+  \\ add\n```", "dup +"),
+        ("PROGRAM: $2 \\ dup \\ *$", "2 dup *"),
+    ],
+)
+def test_remarks_are_no_part_of_a_program(reply, words):
+    assert read_stack_program(reply) == words

@@ -1,0 +1,76 @@
+"""What a published report ranks by, shows beside accuracy, and keeps private."""
+
+import csv
+
+import pytest
+
+from sat_dataset.baselines import answer
+from tests.support.runs import metrics_of, run_inspect, scripted
+
+SEEDS = (918273645, 564738291)
+
+
+def test_a_fresh_seed_and_its_problems_stay_private(report):
+    logs = [
+        run_inspect(task, "baseline/solver", {"fresh_seed": seed, "max_vars": 3}, limit=6)
+        for seed in SEEDS
+        for task in ("3sat_decision", "3sat_search")
+    ]
+    paths, formula = [log.location for log in logs], str(logs[0].samples[0].metadata["clauses"])
+    made = report(*paths)
+    assert len({(row["task"], row["content_hash"]) for row in made.rows}) == 4
+    assert len(list(made.out.glob("figures/decision-search*.csv"))) == 2
+    written = made.result.output + "".join(
+        path.name + path.read_text() for path in made.out.rglob("*.*")
+    )
+    assert "--examples" in made.result.stderr
+    for secret in (*map(str, SEEDS), formula):
+        assert secret not in written
+    page = report(*paths, "--examples").page
+    assert formula in page
+    assert str(SEEDS[0]) not in page
+
+
+def test_examples_can_be_left_out(report):
+    log = run_inspect("3sat_decision", "baseline/solver", limit=1)
+    formula = str(log.samples[0].metadata["clauses"])
+    assert formula in report(log.location).page
+    assert formula not in report(log.location, "--no-examples").page
+
+
+def test_twins_are_ranked_by_whole_pairs(report):
+    options = {"subset": "twins", "max_vars": 7}
+    always_no = run_inspect("3sat_decision", scripted(lambda _: "ANSWER: no"), options, limit=8)
+    pair = always_no.samples[0].metadata["cluster"]
+    first_pair = [s.input for s in always_no.samples if s.metadata["cluster"] == pair]
+
+    def one_pair(messages):
+        prompt = messages[0].text
+        return answer("solver", prompt) if prompt in first_pair else "Hm."
+
+    other = run_inspect("3sat_decision", scripted(one_pair), options, limit=8, temperature=0)
+    made = report(always_no.location, other.location)
+    assert made.row(rank=1, accuracy=0.25, pair_accuracy=0.25)
+    second = made.row(rank=2, accuracy=0.5, pair_accuracy=0)
+    assert (second["difference"], second["group_difference"]) == (0.25, -0.25)
+    (written,) = csv.DictReader((made.out / "differences.csv").read_text().splitlines())
+    assert float(written["group_difference"]) == -0.25
+    assert all("-25.0" in shown for shown in (made.result.stdout, made.page))
+
+
+@pytest.mark.parametrize(
+    ("task", "metric"), [("sat_translate", "faithful"), ("sequence_explain", "explanation_failure")]
+)
+def test_a_tasks_second_score_stands_beside_its_accuracy(report, task, metric):
+    turns = []
+
+    def reply(messages):
+        turns.append(messages)
+        return "Hm." if len(turns) in (2, 11) else answer("solver", messages[0].text)
+
+    log = run_inspect(task, scripted(reply), limit=8, epochs=2, max_samples=1)
+    made, own = report(log.location), metrics_of(log)[metric]
+    assert 0 < own < 1
+    assert made.row()[metric] == pytest.approx(own)
+    assert made.row()[f"{metric}_low"] < own < made.row()[f"{metric}_high"]
+    assert f'data-heading="{metric.replace("_", " ").capitalize()}">{own:.1%}' in made.page
