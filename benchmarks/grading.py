@@ -5,15 +5,13 @@
 """
 
 import json
-import os
-import subprocess
 import sys
 import tempfile
 import time
 from functools import partial
 from pathlib import Path
 
-from benchmarks.process import together
+from benchmarks.process import measure, together
 from sat_dataset.catalogue import find_task
 from sat_dataset.store.folder import on_disk
 
@@ -69,25 +67,13 @@ def write_replies(path: Path, lines: int) -> None:
                 )
 
 
-# A child's peak memory starts from its parent's, so a small process starts the command.
-MEASURE = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
-used = resource.getrusage(resource.RUSAGE_CHILDREN)
-megabyte = 2**20 if sys.platform == "darwin" else 2**10
-print(used.ru_utime + used.ru_stime, used.ru_maxrss / megabyte)
-"""
-
-
 def files() -> None:
     print(f"{'lines':>7}{'file':>10}{'CPU':>9}{'peak memory':>14}")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "replies.jsonl")
         for lines in (6_000, 60_000):
             write_replies(path, lines)
-            grade = [sys.executable, "-m", "inspect_sat", "grade", os.fspath(path)]
-            output = subprocess.check_output([sys.executable, "-c", MEASURE, *grade])
-            seconds, peak = map(float, output.split())
+            seconds, peak = measure(sys.executable, "-m", "inspect_sat", "grade", path)
             size = path.stat().st_size / MEGABYTE
             print(f"{lines:7,}{size:7.0f} MB{seconds:8.1f}s{peak:11.0f} MB", flush=True)
 

@@ -3,29 +3,28 @@
 import os
 import subprocess
 import sys
-import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 BIN = Path(sys.executable).parent
 
+# A child's peak memory starts from its parent's, so a small process starts the command.
+_LAUNCHER = """
+import resource, subprocess, sys
+status = subprocess.call(sys.argv[1:], stdout=sys.stderr)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(used.ru_utime + used.ru_stime, used.ru_maxrss / 1024)
+sys.exit(status)
+"""
+
 
 def measure(*arguments, cwd=None, env=None):
     """The CPU seconds and peak megabytes of a command, which must succeed."""
-    with tempfile.TemporaryFile() as output:
-        process = subprocess.Popen(
-            list(map(str, arguments)),
-            cwd=cwd,
-            env=os.environ | (env or {}),
-            stdout=output,
-            stderr=output,
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            output.seek(0)
-            sys.exit(output.read().decode())
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+    command = [sys.executable, "-c", _LAUNCHER, *map(str, arguments)]
+    done = subprocess.run(command, cwd=cwd, env=os.environ | (env or {}), capture_output=True)
+    if done.returncode:
+        sys.exit(done.stderr.decode())
+    return tuple(map(float, done.stdout.split()))
 
 
 def together(*jobs):

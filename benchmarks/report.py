@@ -7,15 +7,15 @@ its own row, a long reply, and that reply's real grade.
 """
 
 import json
-import os
 import random
 import sys
 import tempfile
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
+
+from benchmarks.process import measure
 
 SIZES = ("1x1500", "1x6000", "5x6000", "10x6000")
 REASONING = "Try a value for the next variable, and check each clause that holds it.\n" * 55
@@ -76,32 +76,23 @@ def write_logs(folder: Path, sizes: list[tuple[int, int]]) -> None:
                 archive.writestr(f"samples/{sample['id']}_epoch_1.json", json.dumps(sample))
 
 
-def measure(folder: Path, runs: int, count: int) -> tuple[float, float]:
+def measure_report(folder: Path, runs: int, count: int) -> tuple[float, float]:
     """The command's CPU seconds and peak resident megabytes."""
     logs = [str(folder / f"{count}-{run}.eval") for run in range(runs)]
-    command = [sys.executable, "-m", "inspect_sat", "report", *logs, "--out", str(folder / "out")]
-    quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
-    _, status, usage = os.wait4(
-        os.posix_spawn(command[0], command, os.environ, file_actions=quiet), 0
-    )
-    if status:
-        sys.exit("The report failed.")
+    used = measure(sys.executable, "-m", "inspect_sat", "report", *logs, "--out", folder / "out")
     board = json.loads((folder / "out" / "leaderboard.json").read_bytes())
     if [row["samples"] for row in board] != [count] * runs:
         sys.exit("The report left samples out.")
-    unit = 1 if sys.platform == "darwin" else 1024
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit / 1e6
+    return used
 
 
 def main() -> None:
     sizes = [(int(a), int(b)) for a, b in (size.split("x") for size in sys.argv[1:] or SIZES)]
     with tempfile.TemporaryDirectory() as name:
-        # A child's peak memory starts from its parent's, so the parent stays small.
-        with ProcessPoolExecutor(1) as pool:
-            pool.submit(write_logs, Path(name), sizes).result()
+        write_logs(Path(name), sizes)
         print("| Runs | Samples in each | CPU seconds | Peak memory (MB) |\n|--:|--:|--:|--:|")
         for runs, count in sizes:
-            seconds, megabytes = measure(Path(name), runs, count)
+            seconds, megabytes = measure_report(Path(name), runs, count)
             print(f"| {runs} | {count:,} | {seconds:.1f} | {megabytes:.0f} |", flush=True)
 
 
