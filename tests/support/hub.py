@@ -7,11 +7,11 @@ import base64
 import hashlib
 import json
 import re
-import threading
-from contextlib import contextmanager
 from dataclasses import dataclass, field
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from urllib.parse import unquote, urlsplit
+
+from tests.support.server import on_loopback
 
 WRITE_TOKEN, READ_TOKEN = "hf_write", "hf_read"
 _REPO = r"(?P<name>[^/]+/[^/]+)"
@@ -178,20 +178,12 @@ _ROUTES = {
 }
 
 
-@contextmanager
 def hub_server():
     """The server has `url`, `repos` by name, the `requests` it saw, and `faults`.
 
     `faults` maps a pattern of "METHOD /path" to an HTTP status, or to None to hang up.
     """
-    with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
-        server.repos, server.blobs, server.requests, server.faults = {}, {}, [], {}
-        server.url = f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-        try:
-            yield server
-        finally:
-            server.shutdown()
+    return on_loopback(_Handler, repos={}, blobs={}, requests=[], faults={})
 
 
 def point_client_at(server, patch, folder):

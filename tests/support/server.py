@@ -68,16 +68,20 @@ class _Server(ThreadingHTTPServer):
 
 
 @contextmanager
-def model_server(reply):
-    """`reply(prompt)` gives the text, an HTTP status to fail with, or None to hang up.
-
-    The server honours stop sequences, and has `url` and the bodies of its `requests`.
-    """
-    with _Server(("127.0.0.1", 0), _Handler) as server:
-        server.reply, server.requests = reply, []
-        server.url = f"http://127.0.0.1:{server.server_port}"
+def on_loopback(handler, **state):
+    """A running server that has `url`, and `state` as its attributes."""
+    with _Server(("127.0.0.1", 0), handler) as server:
+        vars(server).update(state, url=f"http://127.0.0.1:{server.server_port}")
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         try:
             yield server
         finally:
             server.shutdown()
+
+
+def model_server(reply):
+    """`reply(prompt)` gives the text, an HTTP status to fail with, or None to hang up.
+
+    The server honours stop sequences, and has `url` and the bodies of its `requests`.
+    """
+    return on_loopback(_Handler, reply=reply, requests=[])
