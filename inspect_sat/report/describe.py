@@ -12,6 +12,7 @@ import pyarrow as pa
 from inspect_sat.report.alpha_charts import ALPHA
 from inspect_sat.report.charts import Chart, Panel, Point, Series
 from inspect_sat.report.figures import figure_files
+from inspect_sat.report.label_charts import LABELS
 from inspect_sat.report.output import as_csv, check_folder, write_files
 from inspect_sat.report.transition import of_dataset, of_large_formulas
 from sat_dataset.store.folder import on_disk
@@ -19,7 +20,6 @@ from sat_dataset.store.schemas import SCHEMAS
 from sat_scorers.errors import InputError
 
 _MEANS = ("satisfiable", "n_vars", "n_clauses", "alpha", "difficulty")
-_LABELS = {True: "satisfiable", False: "unsatisfiable"}
 
 
 def _statistics(subset: str, split: str, table: pa.Table) -> dict[str, Any]:
@@ -47,7 +47,7 @@ def _by_label(table: pa.Table, subtitle: str) -> Iterator[Chart]:
         rows = list(zip(table[column].to_pylist(), labels, strict=True))
         series = [
             _counted(text, style, [value for value, own in rows if own is label], width)
-            for style, (label, text) in enumerate(_LABELS.items())
+            for style, (label, text) in enumerate(LABELS.items())
         ]
         yield Chart(
             f"formulas-by-{name}",

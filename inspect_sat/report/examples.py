@@ -25,7 +25,6 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Example:
-    run: Run
     sample: Sample
     answer: str | None
     explanation: str
@@ -67,9 +66,8 @@ def _shortened(turns: list[Turn]) -> list[Turn]:
     return [(speaker, clipped(text, TURN_CHARACTERS)) for speaker, text in turns]
 
 
-def _example(run: Run, sample: Sample, found: Transcript) -> Example:
+def _example(sample: Sample, found: Transcript) -> Example:
     return Example(
-        run,
         sample,
         found.answer and clipped(found.answer, 1_000),
         clipped(found.explanation, 1_000),
@@ -86,7 +84,7 @@ def examples(runs: Sequence[Run], notes: list[str]) -> dict[Run, list[Example]]:
         with skipping(f"the examples of {log.path}", notes):
             for place, transcript in log.transcripts(wanted):
                 run, sample = wanted[place]
-                found[run].append(_example(run, sample, transcript))
+                found[run].append(_example(sample, transcript))
     return {
         run: sorted(shown, key=lambda example: example.sample.outcome)
         for run, shown in found.items()

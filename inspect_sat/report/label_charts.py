@@ -11,8 +11,8 @@ from inspect_sat.report.records import Run, Sample
 
 _BINS = 12
 _REGIONS = {"under": "Easy regions", "over": "Easy regions", "hard": "Hard region"}
-_LABELS = {True: "satisfiable", False: "unsatisfiable"}
-_SAID = ("satisfiable", "unsatisfiable", "no answer")
+LABELS = {True: "satisfiable", False: "unsatisfiable"}
+_SAID = (*LABELS.values(), "no answer")
 
 
 def _halvings(sample: Sample) -> float:
@@ -92,7 +92,7 @@ def confusion(runs: Sequence[Run], styles: Mapping[str, int]) -> Iterator[Chart]
     for run in runs:
         columns = {
             name: said
-            for label, name in _LABELS.items()
+            for label, name in LABELS.items()
             if (said := [_said(s) for s in run.samples if s.problem.satisfiable is label])
         }
         series = [

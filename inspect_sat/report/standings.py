@@ -11,8 +11,6 @@ from inspect_sat.report.records import Outcome, Run, Sample
 from sat_dataset import metrics
 from sat_dataset.sat.n50 import N50
 
-ByRun = Mapping[Run, Mapping[str, Value]]
-
 BESIDE_ACCURACY = {"faithful": "sat_translate", "explanation_failure": "sequence_explain"}
 """The measures that a task's accuracy should not be published without."""
 
@@ -26,6 +24,8 @@ class Scores:
     metrics: Mapping[str, float]
     beside: Mapping[str, Estimate]
     """Those of `BESIDE_ACCURACY` that were measured."""
+    rows: Mapping[str, Value]
+    groups: Mapping[str, Value]
 
     @property
     def merit(self) -> tuple[float, float]:
@@ -79,10 +79,6 @@ def whole_groups(subset: str, samples: Iterable[Sample]) -> dict[tuple[int | Non
     return metrics.whole_groups(results, metrics.GROUPS[subset][1])
 
 
-def _by_group(subset: str, samples: Iterable[Sample]) -> dict[str, Value]:
-    return {name: Value(name, value) for (_, name), value in whole_groups(subset, samples).items()}
-
-
 def _share_of(measure: str, samples: Iterable[Sample]) -> Estimate:
     measured = (sample for sample in samples if measure in sample.measures)
     return share([Value(sample.problem.cluster, sample.measures[measure]) for sample in measured])
@@ -92,17 +88,19 @@ def _scores(subset: str, samples: Sequence[Sample]) -> Scores:
     results = [_result(sample, sample.measures or {"accuracy": 0.0}) for sample in samples]
     found = metrics.summarise(subset, results)
     # Like Inspect, average a row's epochs first. It matters where only some of them errored.
-    rows = list(by_row(samples).values())
-    clusters = grouped(rows, lambda row: row.cluster).values()
-    accuracy = share(rows)
+    rows = by_row(samples)
+    clusters = grouped(rows.values(), lambda row: row.cluster).values()
+    accuracy = share(list(rows.values()))
     _, stderr = metrics.mean_and_error([row.value for row in cluster] for cluster in clusters)
-    groups = _by_group(subset, samples)
+    whole = whole_groups(subset, samples)
+    groups = {name: Value(name, value) for (_, name), value in whole.items()}
+    group_accuracy = share(list(groups.values())) if groups else None
     n50 = None
     if "n50" in found:
         n50 = N50(found["n50"], found["n50_low"], found["n50_high"], int(found["n50_bound"]))
     found |= {"accuracy": accuracy.value, "stderr": stderr}
     beside = {name: _share_of(name, samples) for name in BESIDE_ACCURACY if name in found}
-    return Scores(accuracy, share(list(groups.values())) if groups else None, n50, found, beside)
+    return Scores(accuracy, group_accuracy, n50, found, beside, rows, groups)
 
 
 def _floor(run: Run, accuracies: Mapping[str, float]) -> Floor:
@@ -129,11 +127,11 @@ def _less(ours: Mapping[str, Value], theirs: Mapping[str, Value]) -> list[Value]
     ]
 
 
-def _differences(run: Run, above: list[Run], rows: ByRun, groups: ByRun) -> list[Difference]:
+def _differences(run: Run, above: list[Run], scores: Mapping[Run, Scores]) -> list[Difference]:
     found = []
     for other in above:
-        if shared := _less(rows[run], rows[other]):
-            whole = _less(groups[run], groups[other])
+        if shared := _less(scores[run].rows, scores[other].rows):
+            whole = _less(scores[run].groups, scores[other].groups)
             of_groups = difference(whole) if whole else None
             found.append(Difference(other, len(shared), difference(shared), of_groups))
     return found
@@ -141,8 +139,6 @@ def _differences(run: Run, above: list[Run], rows: ByRun, groups: ByRun) -> list
 
 def _ranked(runs: list[Run]) -> list[Standing]:
     overall = {run: _scores(run.setting.subset, run.samples) for run in runs}
-    rows = {run: by_row(run.samples) for run in runs}
-    groups = {run: _by_group(run.setting.subset, run.samples) for run in runs}
     order = sorted(runs, key=lambda run: overall[run].merit, reverse=True)
     values = [overall[run].merit for run in order]
     standings = []
@@ -163,7 +159,7 @@ def _ranked(runs: list[Run]) -> list[Standing]:
                 sum(known) if known else None,
                 _mean(sample.tokens for sample in run.samples),
                 _mean(sample.characters for sample in run.samples),
-                _differences(run, order[:place], rows, groups),
+                _differences(run, order[:place], overall),
             )
         )
     return standings
