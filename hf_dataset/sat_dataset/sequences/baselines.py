@@ -95,12 +95,12 @@ def _role(prompt: str) -> str | None:
 def answer(baseline: str, prompt: str) -> str | None:
     """The baseline's reply, or None if the prompt is not about sequences."""
     role = _role(prompt)
+    if role is None:
+        return None
     found = [(bool(m[1]), tuple(map(int, m[2].split()))) for m in _SEQUENCE.finditer(prompt)]
     examples = [terms for is_choice, terms in found if not is_choice]
     choices = [terms for is_choice, terms in found if is_choice]
     rng = Rng("random", found)
-    if role is None:
-        return None
     if role == "alice":
         return _alice(baseline, examples, choices, rng)
     if role in PROGRAM:

@@ -24,7 +24,7 @@ _SEVERAL = (
 )
 _ECHO = re.compile(
     rf"{_CHOICE}a[)\]]?(?:[,/| ]{{1,3}}\(?b\)?[,/| ]{{1,3}}\(?c|-d\b)"
-    r"|<(?!none>)[a-z ,]{{5,60}}>|\.\.\."
+    r"|\.\.\."
     r"|(?:yes|no)\b(?! match)"  # "Match: no" is a note on one choice.
 )
 _SAID = re.compile(

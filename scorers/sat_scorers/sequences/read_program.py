@@ -10,13 +10,14 @@ _ASKED = re.compile(rf"PROGRAM{_COLON}|^\#{{1,6}}\ PROGRAM$", re.M)
 _ANY_CASE = re.compile(rf"(?<![a-zA-Z]\ )\b[Pp]rogram{_COLON}")
 _OTHER = re.compile(rf"\b(?:answer|program(?: is)?){_COLON}|\bprogram is\b|(?=\\boxed)", re.I)
 _PLACEHOLDER = re.compile(r"""[\s`"'*]*+(?:<(?:the|your|words|program)\b|\.\.\.|…)""")
-_FENCED = re.compile(r"(?:```|~~~)(?:(?!(?:dup|drop|swap|rot|unrot|len)\b)[a-z]++\n)?([^`~]*+)")
+_NO_WORD = r"(?!(?:dup|drop|swap|rot|unrot|len)\b)"
+_FENCED = re.compile(rf"(?:```|~~~)(?:{_NO_WORD}[a-z]++\n)?([^`~]*+)")
 _QUOTED = re.compile(r"""(?:\*\*)?(?:``?|["“]|<code>)([^`"”<\n]*+)(?:``?|["”]|</code>)(?! ?[`"])""")
 _REMARK = re.compile(
     r"(?:#|//|;|(?<=\S) {1,40}\( ?(?=[A-Za-z])|\s[—←]|\. (?=[A-Z])|<[|/]"
     r"|\s(?:which|where|because)\b"
     # Forth's comment, but not LaTeX's space before a word.
-    r"|\s\\ (?!(?:dup|drop|swap|rot|unrot|len)\b)[A-Za-z]).*"
+    rf"|\s\\ {_NO_WORD}[A-Za-z]).*"
 )
 _LATEX = re.compile(r"\\(?:boxed|text[a-z]{0,2}|math[a-z]{2}|q?quad|verb)\b|\\[,;:!()\[\]]")
 _SIGNS = {"\\times": "*", "\\cdot": "*", "\\ast": "*", "\\div": "/", "\\*": " * ", "\\%": "%"}
