@@ -35,7 +35,7 @@ def _grade(state: TaskState) -> tuple[Verdict, dict[str, float]]:
     from sat_dataset.sequences import relay
 
     alice, replies = assistant_turns(state), state.store.get(REPLIES, dict[str, str]())
-    explanation = f"{verdict.explanation} {relay.summary(alice, replies)}"
+    explanation = f"{verdict.explanation} {relay.summary(row, alice, replies)}"
     return replace(verdict, explanation=explanation), relay.measure(
         row, alice, replies, row["controls"]
     )

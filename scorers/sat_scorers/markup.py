@@ -4,14 +4,21 @@ import re
 import unicodedata
 from functools import lru_cache
 
-_THINK = re.compile(r"<(/?)think(?:ing)?>", re.I)
+# Reasoning is in tags, or in gpt-oss's analysis channel, whose special tokens a server may drop.
+_REASONING = re.compile(
+    r"""
+      (?P<end>(?i:</think(?:ing)?>) | \[/THINK\] | <\|channel\|>final<\|message\|> | assistantfinal)
+    | (?i:<think(?:ing)?>) | \[THINK\] | <\|channel\|>analysis | \Aanalysis(?=[A-Z])
+    """,
+    re.X,
+)
 
 
 def without_reasoning(reply: str) -> str:
-    """The text after the last `</think>`, or nothing if a `<think>` is still open."""
-    tags = list(_THINK.finditer(reply))
+    """The text after the last `</think>` or its like, or nothing if the reasoning is still open."""
+    tags = list(_REASONING.finditer(reply))
     if tags:
-        reply = reply[tags[-1].end() :] if tags[-1][1] else ""
+        reply = reply[tags[-1].end() :] if tags[-1]["end"] else ""
     return reply.replace("\r\n", "\n").replace("\r", "\n")
 
 

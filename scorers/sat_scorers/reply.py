@@ -116,6 +116,7 @@ _NOT_A_STATEMENT = re.compile(
         :?\ ?(?:then\ )?$                                       # what is to be written
     | \b(?:end|finish)\ [a-z ]{0,20}with\ $ | \b(?:this\ form|one\ line):?\ $ | \bor\ $
     | (?:^|\b(?:but|and|so)\ )(?:if|unless|otherwise)\b(?!.*\b(?:so|therefore|thus|hence)\b)
+    | \b(?:print|printf|println|console\.log)\(f?$                # code that has not been run
     | \b(?:maybe|perhaps|whether)\b[a-z ]{0,20}$ | \b(?:wrong|incorrect|another)\ $
     | \b(?:check|verif|test|confirm|explain|explan|justif)[a-z]*\ (?:(?:of|for|the|my|this|our)\ )*$
     """,

@@ -127,6 +127,22 @@ def test_nothing_raises_and_reasoning_never_counts(name, text):
 
 
 @pytest.mark.parametrize("name", READERS)
+@pytest.mark.parametrize(
+    ("start", "end"),
+    [
+        ("[THINK]", "[/THINK]"),
+        ("<|channel|>analysis<|message|>", "<|end|><|start|>assistant<|channel|>final<|message|>"),
+        ("analysisWe need care.\n", "assistantfinal"),
+    ],
+)
+def test_other_models_marks_of_reasoning(name, start, end):
+    read, reply = READERS[name]
+    assert read(f"{start}Some thought.{end}{reply}") == read(reply)
+    assert read(f"{start}{reply}") is None
+    assert read(f"{start}{reply}{end}I cannot help.") is None
+
+
+@pytest.mark.parametrize("name", READERS)
 def test_floods_of_200_kb_are_read_from_a_thread_pool(name):
     read, reply = READERS[name]
     floods = [piece * (200_000 // len(piece.encode())) for piece in FLOODS]

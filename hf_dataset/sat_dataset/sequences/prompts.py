@@ -80,7 +80,7 @@ class LineupForm:
         return f"{_LINEUP}\n\n{self.problem(row)}\nMATCH:"
 
     def grade(self, row: Row, reply: str) -> Verdict:
-        return grade.grade_pick(row["answer"], reply)
+        return grade.grade_pick(row["choices"], row["answer"], reply)
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,7 @@ async def pass_on(
 
     await converse("bob", "bob", choices=write_choices(row["choices"]))
     for picker, reply in (("alice", alice[-1]), ("bob", replies["bob"])):
-        pick, name = read_pick(reply), f"charlie_on_{picker}"
+        pick, name = read_pick(reply, row["choices"]), f"charlie_on_{picker}"
         if _is_choice(pick):
             choice = write_terms(row["choices"][pick])
             await converse(
@@ -69,9 +69,8 @@ def _control_measures(
     code = replies.get("coder", "")
     found = {"code_accuracy": grade_javascript(row["examples"], code).outcome == "correct"}
     if row["control_choices"]:
-        found["bob_control_accuracy"] = (
-            read_pick(replies.get("bob_control", "")) == row["control_answer"]
-        )
+        bob = read_pick(replies.get("bob_control", ""), row["control_choices"])
+        found["bob_control_accuracy"] = bob == row["control_answer"]
     if charlie is not None:
         # Charlie judged the examples together with Alice's pick, so the run does too.
         run = grade_javascript([*row["examples"], row["choices"][pick]], code)
@@ -84,7 +83,8 @@ def measure(
     row: Row, alice: Sequence[str], replies: Mapping[str, str], controls: bool
 ) -> dict[str, float]:
     """The relay's measures. With no pattern nobody else was asked, and Bob counts as wrong."""
-    pick, bob = read_pick(alice[-1] if alice else ""), read_pick(replies.get("bob", ""))
+    pick = read_pick(alice[-1] if alice else "", row["choices"])
+    bob = read_pick(replies.get("bob", ""), row["choices"])
     found = {
         "pattern_stated": float(alice_pattern(alice) is not None),
         "bob_accuracy": float(bob == row["answer"]),
@@ -102,11 +102,11 @@ def measure(
     return found
 
 
-def summary(alice: Sequence[str], replies: Mapping[str, str]) -> str:
+def summary(row: Row, alice: Sequence[str], replies: Mapping[str, str]) -> str:
     """One sentence on how far the explanation carried."""
     if alice_pattern(alice) is None:
         return "Alice stated no pattern."
-    bob = read_pick(replies.get("bob", ""))
+    bob = read_pick(replies.get("bob", ""), row["choices"])
     return (
         f"From Alice's pattern, Bob picked {'nothing' if bob is None else [*LETTERS, 'NONE'][bob]}."
     )

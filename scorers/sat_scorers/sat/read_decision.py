@@ -48,7 +48,7 @@ _QUALIFIED = re.compile(
 _HEAD = re.compile(
     rf"[<(\[{{ ]{{0,3}}(?:(?:{_SUBJECT}|it){_IS}|there{_IS})?"
     rf"(no {_THING}|no way|{_WORD}|(?:not |im)?possible|(?:in)?feasible|none|true|false"
-    r"|(?:it |this )?can(?:not|'t)? be done|[01](?=\.? ?(?:\n|$)))\b"
+    rf"|it isn't {_LABEL}|(?:it |this )?can(?:not|'t)? be done|[01](?=\.? ?(?:\n|$)))\b"
     r"(?= ?(?:$|[^a-z0-9 ?/|=]|\|$)| (?:because|since|as|with|exists?|found|the|there|it)\b"
     # Unlike "no", these words cannot start a phrase that means something else.
     r"|(?:(?<=yes)|(?<=satisfiable)) (?!or\b|and\b|if\b|only|when|unless|so far)[a-z])"
@@ -67,6 +67,11 @@ _LINE = re.compile(
 _CONCLUSION = re.compile(
     r"(?:^|\. )(?:(?:so|thus|therefore|hence)[,:]? (?:(?:yes|no), )?(?:it is |it's )?|it is )"
     rf"({_WORD})[.!]?\Z",
+    re.M,
+)
+_OWN_QUESTION = re.compile(
+    rf"(?:^|\. )(?:so,? )?(?:(?:is|are) {_SUBJECT} satisfiable|can everyone be satisfied)\? "
+    r"(yes|no)[.!]?\Z",
     re.M,
 )
 _FIELD = re.compile(
@@ -128,7 +133,7 @@ def last_decision(text: str) -> tuple[int, bool] | None:
         for line in _LINE.finditer(text)
         if line["word"] != tick and _is_verdict(text, line)
     ]
-    for pattern in (_FIELD, _CONCLUSION):
+    for pattern in (_FIELD, _CONCLUSION, _OWN_QUESTION):
         found += [(match.end(), _says_yes(match[1])) for match in pattern.finditer(text)]
     found += [
         (match.end(), _says_yes(match[0]))

@@ -128,6 +128,7 @@ def read_search(text: str, size: int, foods: Collection[str] = ()) -> Stated:
     reader, text = _Reader(size, foods), plain(text)
     # A solver prints its model over several lines that each start with "v".
     text = re.sub(r"(?<=\d)\nv (?=-?\d)", " ", text)
+    text = re.sub(r"\bx\[(\d{1,9})\]", r"x\1", text)
     answer = reply.last_marked(text, reply.ANSWER, reader.head, reader.unmarked, _PLACEHOLDER)
     if answer is True:
         # "Final answer: yes" after a marked assignment only repeats it.

@@ -26,8 +26,8 @@ return %s.map(terms => {
 """
 
 
-def grade_pick(answer: int, reply: str) -> Verdict:
-    pick = read_pick(reply)
+def grade_pick(choices: Sequences, answer: int, reply: str) -> Verdict:
+    pick = read_pick(reply, choices)
     if pick is None:
         return unanswered("a choice")
     letter = "NONE" if pick == NONE else LETTERS[pick]

@@ -1,6 +1,7 @@
 """Reading a pick, a pattern or a check's verdict from a reply."""
 
 import re
+from collections.abc import Sequence
 
 from sat_scorers import reply
 from sat_scorers.markup import plain, without_reasoning
@@ -24,7 +25,7 @@ _SEVERAL = (
 )
 _ECHO = re.compile(
     rf"{_CHOICE}a[)\]]?(?:[,/| ]{{1,3}}\(?b\)?[,/| ]{{1,3}}\(?c|-d\b)"
-    r"|\.\.\."
+    r"|\.\.\.|<[a-z ]{0,20}(?:letter|choice|option|answer)(?: [a-z]{2}[^<>\n]{0,40})?>"
     r"|(?:yes|no)\b(?! match)"  # "Match: no" is a note on one choice.
 )
 _SAID = re.compile(
@@ -54,9 +55,19 @@ def _unmarked_pick(text: str) -> int | None:
     return None
 
 
-def read_pick(text: str) -> int | None:
+def _with_letters(text: str, choices: Sequence[Sequence[int]]) -> str:
+    """The text with a choice's letter where a mark is followed by all its terms."""
+    for letter, terms in zip(LETTERS.lower(), choices, strict=False):
+        written = ",? ".join(map(str, terms))
+        text = re.sub(
+            rf"\b(match|answer): ?[(\[]?{written}[)\]]?(?!,? ?-?\d)", rf"\1: {letter}", text
+        )
+    return text
+
+
+def read_pick(text: str, choices: Sequence[Sequence[int]] = ()) -> int | None:
     """The index of the choice that the reply picks, `NONE`, or None if it picks nothing."""
-    text = plain(_MATCH_IN_PROSE.sub("match", text))
+    text = _with_letters(plain(_MATCH_IN_PROSE.sub("match", text)), choices)
     text = re.sub(r"(?<=match:)\s{1,4}answer:", "", text)  # The pick is in a box.
     has_match = any(not _ECHO.match(stated) for stated, _ in reply.marked(text, _MATCH))
     mark = _MATCH if has_match else reply.ANSWER

@@ -66,6 +66,7 @@ SHAPES = [
     "Conclusion: @",
     "Satisfiable: @",
     "Is the formula satisfiable?\n@",
+    "Both cases are done.\n\nIs the formula satisfiable? **@.**",
     "@. Clauses 2 and 5 decide it.",
     "Either way clause 3 decides, so the result is ANSWER: @",
     "ANSWER IS: @",
@@ -131,6 +132,7 @@ NO = [
     "ANSWER: Unsatisfiable formula",
     "It is unsatisfiable.",
     "Therefore: UNSAT",
+    "ANSWER: it isn't satisfiable",
 ]
 NEITHER = [
     "",
@@ -191,6 +193,8 @@ NEITHER = [
     "Is clause 1 satisfied? Answer: yes\nIs clause 2",
     "[1, 2, 3]\nsat\n[-1, 2, 4]\nsat\n[1, -2",
     "Yes, let's solve this. First x1",
+    "With x1 true, is the formula satisfiable? No.",
+    '```python\nif s.solve():\n    print("ANSWER: yes")\nelse:\n    print(f"ANSWER: no")\n```',
 ]
 
 

@@ -33,6 +33,7 @@ ASSIGNMENTS = [
     r"$\begin{array}{ll} x_1 = 1, & x_2 = 1 \\ x_3 = 0, & x_4 = 1 \end{array}$",
     "1: True, 2: True, 3: False, 4: True",
     "x1=T x2=T x3=F x4=T",
+    "x[1]=1, x[2]=1, x[3]=0, x[4]=1",
     "x_1 := 1; x_2 := 1; x_3 := 0; x_4 := 1",
     "1 → True, 2 → True, 3 → False, 4 → True",
     "x1 = x2 = x4 = True, x3 = False",

@@ -14,7 +14,7 @@ FIBONACCI = {"program": "4", "program_examples": SHOWN}
     [("MATCH: c", "correct", "C"), ("MATCH: NONE", "wrong", "NONE"), ("Hm.", "no_answer", None)],
 )
 def test_a_pick(reply, outcome, answer):
-    verdict = grade_pick(2, reply)
+    verdict = grade_pick([], 2, reply)
     assert (verdict.outcome, verdict.answer) == (outcome, answer)
 
 

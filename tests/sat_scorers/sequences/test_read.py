@@ -48,6 +48,9 @@ PICKS = [
     "MATCH: @ only",
     "MATCH: @\n\nChecking B:\nMatch: no",
     "Choice @ follows the same rule.",
+    "MATCH: @\n\nFormat:\nMATCH: <letter or NONE>",
+    "MATCH: @\nMATCH: <the letter>",
+    "MATCH: B\nMATCH: choice <@>",
 ]
 NO_PICK = [
     "",
@@ -119,6 +122,22 @@ def test_a_pick_is_read_in_each_shape(shape):
 )
 def test_none_is_a_pick(reply):
     assert read_pick(reply) == NONE
+
+
+@pytest.mark.parametrize(
+    ("stated", "pick"),
+    [
+        ("5 10 -5 15", 1),
+        ("[5, 10, -5, 15]\nPATTERN: 5 10 15 25 adds instead.", 1),
+        ("5 10 -5 1.", 2),
+        ("5 10 -5", None),
+        ("5 10 -5 15 20", None),
+        ("5 10 -5 15 or 5 10 15 25", None),
+    ],
+)
+def test_a_pick_may_be_given_by_all_its_terms(stated, pick):
+    choices = [[5, 10, 15, 25], [5, 10, -5, 15], [5, 10, -5, 1], [5, 10, 50, 0]]
+    assert read_pick(f"MATCH: {stated}", choices) == pick
 
 
 @pytest.mark.parametrize("reply", NO_PICK)
