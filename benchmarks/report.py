@@ -42,6 +42,7 @@ def real_log(folder: Path) -> tuple[dict[str, Any], dict[str, Any]]:
 
 def samples(template: dict[str, Any], rows: list[Any], skill: float) -> Iterator[dict[str, Any]]:
     """The template, changed for each row in turn. The model fails most near the threshold."""
+    from inspect_sat.metadata import as_metadata
     from sat_dataset.catalogue import TASKS
     from sat_dataset.metrics import measures
 
@@ -52,7 +53,7 @@ def samples(template: dict[str, Any], rows: list[Any], skill: float) -> Iterator
         knows = rng.random() > hardness * (1 - skill)
         reply = f"{REASONING}ANSWER: {task.form.target(row) if knows else '{1: True}'}"
         template |= {"id": row["id"], "input": prompt(row)}
-        template["metadata"] |= row | {"cluster": row["id"]}
+        template["metadata"] |= as_metadata(row) | {"cluster": row["id"]}
         template["messages"][0]["content"] = template["input"]
         template["messages"][1]["content"] = reply
         template["output"]["choices"][0]["message"]["content"] = reply

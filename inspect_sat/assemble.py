@@ -11,6 +11,7 @@ from inspect_ai.dataset import MemoryDataset, Sample
 from inspect_ai.model import GenerateConfig
 from inspect_ai.solver import Solver, generate
 
+from inspect_sat.metadata import as_metadata
 from inspect_sat.scoring import verdict
 from sat_dataset.catalogue import MAX_TOKENS, find_task
 from sat_dataset.metrics import cluster
@@ -92,7 +93,7 @@ def assemble(name: str, arguments: Mapping[str, Any]) -> Task:
             id=row["id"],
             input=plan.prompt(row),
             target=task.form.target(row),
-            metadata={**row, **shared, "cluster": cluster(row)},
+            metadata={**as_metadata(row), **shared, "cluster": cluster(row)},
         )
         for row in _rows(selection)
     ]

@@ -6,6 +6,7 @@ import anyio
 from inspect_ai.scorer import CORRECT, INCORRECT, NOANSWER, Score
 from inspect_ai.solver import TaskState
 
+from inspect_sat.metadata import as_row
 from sat_dataset.catalogue import find_task
 from sat_dataset.metrics import measures
 from sat_scorers.errors import InputError
@@ -24,7 +25,7 @@ def assistant_turns(state: TaskState) -> list[str]:
 
 def _grade(state: TaskState) -> tuple[Verdict, dict[str, float]]:
     """The verdict, and the measures that only this task has."""
-    row = state.metadata
+    row = as_row(state.metadata)
     if row["task"] == "sat_modulo":
         from sat_dataset.sat.modulo import grade_rounds
 

@@ -6,6 +6,7 @@ from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.tool import ToolDef
 
 from inspect_sat.conversation import converse
+from inspect_sat.metadata import as_row
 from sat_dataset.sat import modulo
 
 
@@ -16,7 +17,7 @@ def with_verifier(rounds: int) -> Solver:
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         state = await generate(state)
         for _ in range(rounds - 1):
-            feedback = modulo.feedback(state.metadata, state.output.completion)
+            feedback = modulo.feedback(as_row(state.metadata), state.output.completion)
             if feedback is None:
                 break
             state.messages.append(ChatMessageUser(content=feedback))
@@ -32,7 +33,7 @@ def with_solver(rounds: int) -> Solver:
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         async def minisat(cnf: str) -> str:
-            return await anyio.to_thread.run_sync(modulo.run_solver, state.metadata, cnf)
+            return await anyio.to_thread.run_sync(modulo.run_solver, as_row(state.metadata), cnf)
 
         tool = ToolDef(minisat, "minisat", modulo.TOOL, {"cnf": modulo.TOOL_ARGUMENT})
         state.output = await converse(get_model(), state.messages, [tool], rounds - 1)

@@ -12,6 +12,7 @@ from zipfile import ZipFile
 from inspect_ai.log import EvalLog, EvalSample, read_eval_log, resolve_sample_attachments
 from inspect_ai.scorer import Score
 
+from inspect_sat.metadata import as_row
 from inspect_sat.relay import CONVERSATIONS, as_text
 from inspect_sat.report.contestants import contestant, relevant
 from inspect_sat.report.records import (
@@ -93,7 +94,7 @@ def _samples(path: Path, max_tokens: int | None) -> Iterator[tuple[Row, Sample]]
             None if errored or not sample.model_usage or (characters and not tokens) else tokens,
             None if errored else characters,
         )
-        yield sample.metadata, record
+        yield as_row(sample.metadata), record
 
 
 def _explanation(sample: EvalSample, score: Score | None) -> str:
@@ -119,7 +120,8 @@ def _transcripts(path: Path, places: Collection[int]) -> Iterator[tuple[int, Tra
         }
         score = _score(sample)
         answer = score.answer if score else None
-        yield place, Transcript(sample.metadata, conversations, answer, _explanation(sample, score))
+        row = as_row(sample.metadata)
+        yield place, Transcript(row, conversations, answer, _explanation(sample, score))
 
 
 def _contestant(header: EvalLog) -> Contestant:

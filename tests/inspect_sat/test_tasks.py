@@ -163,6 +163,11 @@ def test_the_command_line_gives_an_error_without_a_traceback(arguments, message,
     assert "Traceback" not in done.stdout + done.stderr
 
 
+def test_making_a_task_does_not_import_pandas(tmp_path):
+    code = "import sys, inspect_sat; inspect_sat.sat_menu(); print('pandas' in sys.modules)"
+    assert command("python", "-c", code, cwd=tmp_path).stdout == "False\n"
+
+
 def test_loading_the_plugin_imports_nothing_heavy(tmp_path):
     heavy = {"pyarrow", "numpy", "pysat", "sat_dataset"}
     code = f"import sys, inspect_sat._registry; print(sorted({heavy} & set(sys.modules)))"

@@ -6,17 +6,23 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 if TYPE_CHECKING:
     import datasets
 
 
+def _numbers(array: pa.Array) -> NDArray[Any]:
+    """Arrow's own `to_numpy` imports pandas, which every eval would wait for."""
+    return np.from_dlpack(array.cast(pa.uint8()) if pa.types.is_boolean(array.type) else array)
+
+
 def _canonical(array: pa.Array) -> Iterator[Any]:
     """Buffers that depend on the array's values alone, not on how Arrow holds them."""
-    yield np.packbits(array.is_valid().to_numpy(zero_copy_only=False))
+    yield np.packbits(_numbers(array.is_valid()))
     array = array.drop_null()
     if pa.types.is_list(array.type):
-        yield np.diff(array.offsets.to_numpy()).astype("<i4")
+        yield np.diff(_numbers(array.offsets)).astype("<i4")
         yield from _canonical(array.flatten())
     elif pa.types.is_string(array.type):
         offsets = np.frombuffer(array.buffers()[1], np.int32)[array.offset :][: len(array) + 1]
@@ -24,7 +30,7 @@ def _canonical(array: pa.Array) -> Iterator[Any]:
         if len(array) and offsets[-1] > offsets[0]:
             yield memoryview(array.buffers()[2])[offsets[0] : offsets[-1]]
     else:
-        values = array.to_numpy(zero_copy_only=False)
+        values = _numbers(array)
         yield np.ascontiguousarray(values, values.dtype.newbyteorder("<"))
 
 
