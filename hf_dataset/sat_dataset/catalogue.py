@@ -41,6 +41,7 @@ class Task:
 
 
 _SEARCH = ("said_yes", "completable")
+_TRANSLATE = ("said_yes", "faithful", "decided")
 TASKS = {
     task.name: task
     for task in (
@@ -48,7 +49,7 @@ TASKS = {
         Task("3sat_decision", 1, "sat", FORMS["3sat_decision"], ("said_yes",)),
         Task("sat_menu", 1, "sat", FORMS["sat_menu"], _SEARCH),
         Task("sat_menu_decision", 1, "sat", FORMS["sat_menu_decision"], ("said_yes",)),
-        Task("sat_translate", 1, "sat", FORMS["sat_translate"], ("said_yes", "faithful")),
+        Task("sat_translate", 1, "sat", FORMS["sat_translate"], _TRANSLATE),
         Task("sat_modulo", 1, "sat", MENU_SEARCH, _SEARCH),
         Task("sequence_lineup", 1, "sequences", LINEUP),
         Task("sequence_explain", 1, "sequences", LINEUP),

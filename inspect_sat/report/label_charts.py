@@ -79,8 +79,7 @@ def _said(sample: Sample) -> str:
         return "errored"
     if sample.measures.get("said_yes"):
         return "satisfiable"
-    # A translation that MiniSAT could not solve is wrong even on an unsatisfiable formula.
-    said_no = sample.measures["answered"] and (sample.right or sample.problem.satisfiable)
+    said_no = sample.measures.get("decided", sample.measures["answered"])
     return "unsatisfiable" if said_no else "no answer"
 
 

@@ -125,12 +125,13 @@ def grade_search(formula: Formula, reply: str) -> Verdict:
 
 def grade_translation(formula: Formula, reply: str) -> Verdict:
     """Have MiniSAT solve the reply's CNF, and grade that result against the true formula."""
+    no_result = {"said_yes": False, "faithful": False, "decided": False}
     try:
         clauses = read_clauses(formula, reply)
     except Invalid as error:
-        return judged(False, "an invalid formula", str(error), said_yes=False, faithful=False)
+        return judged(False, "an invalid formula", str(error), **no_result)
     if clauses is None:
-        return unanswered("a formula in CNF", said_yes=False, faithful=False)
+        return unanswered("a formula in CNF", **no_result)
     answer = write_cnf(clauses[:_CLAUSES_SHOWN], formula.items)
     faithful = clause_set(clauses) == clause_set(formula.clauses)
     try:
@@ -138,8 +139,9 @@ def grade_translation(formula: Formula, reply: str) -> Verdict:
         model = solve(clauses, conflicts=None) if faithful else solve(clauses)
     except Undecided:
         why = "This is not the true formula, and MiniSAT could not solve it within its limit."
-        return judged(False, answer, why, said_yes=False, faithful=False)
+        return judged(False, answer, why, **no_result)
     result = _check_label(formula, False) if model is None else _check_values(formula, model)
     found = "no assignment" if model is None else "an assignment"
     why = f"MiniSAT found {found}; {result.explanation[0].lower()}{result.explanation[1:]}"
-    return Verdict(result.outcome, answer, why, {**result.checks, "faithful": faithful})
+    checks = {**result.checks, "faithful": faithful, "decided": True}
+    return Verdict(result.outcome, answer, why, checks)

@@ -8,6 +8,7 @@ import pytest
 from inspect_ai.model import ModelOutput
 
 from sat_dataset.baselines import answer
+from sat_dataset.sat.menus import read_menu
 from tests.support.runs import ROOT, metrics_of, run_inspect, scripted
 from tests.support.server import model_server
 
@@ -208,6 +209,22 @@ def test_timing_out_on_every_unsatisfiable_formula_is_not_perfect(report):
         if cell["panel"] == "mockllm/model" and float(cell["y"])
     }
     assert cells == {("satisfiable", "satisfiable"): 1, ("errored", "unsatisfiable"): 1}
+
+
+@pytest.mark.parametrize(
+    ("formula", "said", "decided"),
+    [("(zzz | ~yyy)", "no answer", 0), ("({0}) & (~{0})", "unsatisfiable", 1)],
+)
+def test_a_translation_says_no_only_if_the_solver_did(report, formula, said, decided):
+    def reply(messages):
+        _, foods = read_menu(messages[0].text)
+        return f"ANSWER: {formula.format(foods[0])}"
+
+    log = run_inspect("sat_translate", scripted(reply), {"subset": "twins"}, limit=2)
+    (path,) = report(log.location).out.glob("figures/confusion-*.csv")
+    cells = csv.DictReader(path.read_text().splitlines())
+    assert [cell["series"] for cell in cells if float(cell["y"])] == [said, said]
+    assert (metrics_of(log)["answered"], metrics_of(log)["decided"]) == (1, decided)
 
 
 def test_a_run_in_which_every_sample_errored_has_a_row(report):
