@@ -16,6 +16,6 @@ def as_metadata(row: Row) -> Row:
 
 
 def as_row(metadata: Row) -> Row:
-    if "clauses" not in metadata:
+    if not isinstance(metadata.get("clauses"), str):
         return metadata
     return {**metadata, "clauses": json.loads(metadata["clauses"])}

@@ -17,7 +17,7 @@ GROUPS = {"twins": ("pair", 2), "quartets": ("quartet", 4)}
 """For the subsets whose rows come in groups: the column that names a group, and its size."""
 
 N50 = ("n50", "n50_low", "n50_high", "n50_bound")
-_COUNTS = ("charlie_unscored",)
+_COUNTS = ("charlie_unscored", "relay_unfinished")
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,6 +25,7 @@ from inspect_sat.report.records import (
     Unusable,
 )
 from sat_dataset.row import Row
+from sat_dataset.sequences.relay import ROLES
 
 _LIMITS = {"token_limit", "message_limit", "time_limit", "working_limit", "cost_limit"}
 _FIELDS = (
@@ -134,6 +135,7 @@ def _contestant(header: EvalLog) -> Contestant:
             for model in (models if isinstance(models, list) else [models])
         ]
         for role, models in (spec.model_dump(include={"model_roles"})["model_roles"] or {}).items()
+        if role in ROLES
     }
     named = {role: "+".join(name for name, _, _ in models) for role, models in roles.items()}
     if spec.solver:

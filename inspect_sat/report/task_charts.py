@@ -110,6 +110,15 @@ def difficulty(runs: Sequence[Run], styles: Mapping[str, int]) -> Iterator[Chart
     )
 
 
+def _stage_points(run: Run, stages: Mapping[str, str]) -> list[Point]:
+    """An error counts as wrong. A stage that a limit kept from running is left out."""
+    return [
+        point(stage, reached, _or_zero(name))
+        for name, stage in stages.items()
+        if (reached := [s for s in run.samples if s.errored or name in s.measures])
+    ]
+
+
 def relay(runs: Sequence[Run], styles: Mapping[str, int]) -> Iterator[Chart]:
     if runs[0].setting.task != "sequence_explain":
         return
@@ -120,14 +129,7 @@ def relay(runs: Sequence[Run], styles: Mapping[str, int]) -> Iterator[Chart]:
     else:
         del stages["code_accuracy"]
         caption += " With controls=true, the pattern is also executed as code."
-    series = [
-        Series(
-            run.name,
-            styles[run.name],
-            [point(stage, run.samples, _or_zero(name)) for name, stage in stages.items()],
-        )
-        for run in runs
-    ]
+    series = [Series(run.name, styles[run.name], _stage_points(run, stages)) for run in runs]
     yield Chart(
         "relay",
         "How far the explanation carries",

@@ -47,6 +47,7 @@ class CatalogueTask(ConfigurableTask):  # type: ignore[misc]
             self._selection = select(self._task, options)
         self._is_choice = config["output_type"] == "multiple_choice"
         self._metrics = Metrics(self._selection)
+        self._override: str | None = None
         self._prompters: dict[int, Callable[[Row], str]] = {}
         super().__init__(
             config=config
@@ -92,7 +93,14 @@ class CatalogueTask(ConfigurableTask):  # type: ignore[misc]
         """Never cached: lm-eval's key ignores the options, and would serve other rows' prompts."""
         super().build_all_requests(**kwargs | {"cache_requests": False})
 
+    def override_metric(self, metric_name: str) -> None:
+        """`--predict_only` puts a metric that computes nothing in the place of ours."""
+        super().override_metric(metric_name)
+        self._override = metric_name
+
     def process_results(self, doc: Row, results: list[Any]) -> dict[str, Any]:
+        if self._override:
+            return {self._override: 0}
         if self._is_choice:
             likeliest = max(range(len(results)), key=lambda index: results[index][0])
             reply = f"ANSWER: {self.config.doc_to_choice[likeliest]}"

@@ -111,7 +111,8 @@ _HTML = {"&amp;": "&", "&nbsp;": " ", "&lt;": "<", "&gt;": ">", "<br>": "\n"}
 _NOISE = re.compile(
     r"""
       (?<![a-z])' | '(?![a-z])              # quotes, but not apostrophes
-    | </?(?:b|i|u|p|strong|em|code|pre|sub)>
+    | </?(?:i|u|p|strong|em|code|pre|sub)> | </b>
+    | <b>(?=(?:(?!<b>)[\s\S]){0,2000}?</b>)    # bold, but not the choice <B>
     | (?<!\w)_++ | (?<!_)_++(?!\w)          # emphasis, but not the _ of not_orderable
     | <\|[a-z_]{1,20}\|> | </s>             # end tokens that the server left in
     """,

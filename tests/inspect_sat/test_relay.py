@@ -1,5 +1,5 @@
 import pytest
-from inspect_ai.model import ModelOutput
+from inspect_ai.model import GenerateConfig, ModelOutput, get_model
 
 import sat_dataset
 from sat_dataset.sequences.relay import CHARLIE_RETRIES, TOOL_TURNS
@@ -99,6 +99,43 @@ def test_roles_default_to_the_evaluated_model():
     )
     assert (found["accuracy"], found["bob_accuracy"], found["charlie_on_bob"]) == (1, 1, 1)
     assert (found["code_accuracy"], found["charlie_code_agreement"]) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("replies", "measured"),
+    [
+        (1, set()),
+        (2, {"bob_accuracy", "explanation_failure"}),
+        (5, {"bob_accuracy", "explanation_failure", "bob_control_accuracy"}),
+    ],
+)
+def test_a_relay_that_a_limit_ends_is_not_alices_failure(replies, measured):
+    model = scripted(lambda _: f"{ALICE}\n\nANSWER: YES")  # Each reply uses two tokens.
+    options = FIRST | {"controls": True}
+    found = metrics_of(run_inspect("sequence_explain", model, options, token_limit=2 * replies + 1))
+    stages = {"bob_accuracy", "explanation_failure", "bob_control_accuracy", "code_accuracy"}
+    assert stages & found.keys() == measured
+    assert (found["accuracy"], found["relay_unfinished"]) == (1, 1)
+    assert found.get("explanation_failure", 0) == 0
+
+
+def test_a_named_role_has_the_tasks_token_limit_unless_it_has_its_own():
+    roles = {
+        "bob": "baseline/solver",
+        "charlie": get_model("baseline/solver", config=GenerateConfig(max_tokens=77)),
+    }
+    log = run_inspect("sequence_explain", "baseline/solver", FIRST, model_roles=roles, max_tokens=9)
+    calls = [event for event in log.samples[0].events if event.event == "model"]
+    assert [call.config.max_tokens for call in calls] == [9, 4096, 77, 77]
+    assert metrics_of(log)["relay_unfinished"] == 0
+
+
+def test_an_unknown_role_gets_one_warning():
+    roles = {"Bob": "baseline/random"}
+    log = run_inspect("sequence_explain", "baseline/solver", model_roles=roles, limit=3)
+    said = [e.message.message for s in log.samples for e in s.events if e.event == "logger"]
+    assert len(said) == 1
+    assert said[0].endswith("ignores the role 'Bob'. It has bob, charlie, coder.")
 
 
 def test_replacement_prompts_are_used_and_checked_first(tmp_path):

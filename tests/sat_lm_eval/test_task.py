@@ -103,3 +103,11 @@ def test_bad_options(task, options, shots, message):
     with model_server(solver) as server, pytest.raises(InputError, match=message):
         run_lm_eval(task, server, options, limit=1, num_fewshot=shots)
     assert server.requests == []
+
+
+@pytest.mark.parametrize("task", ["sat_menu", "sat_menu_twins"])
+def test_predict_only_keeps_the_replies_and_grades_nothing(task):
+    with model_server(lambda _: "ANSWER: no") as server:
+        samples = run_lm_eval(task, server, limit=4, predict_only=True)["samples"][task]
+    assert [sample["filtered_resps"] for sample in samples] == [["ANSWER: no"]] * 4
+    assert [sample["metrics"] for sample in samples] == [["bypass"]] * 4

@@ -76,6 +76,7 @@ FLOODS = [
     "\u0301\u0323",
 ]
 FLOODS += ["ANSWER: MATCH: PATTERN: PROGRAM: ", "(pie | ", "v 1,\n", "```", "function next(t) {"]
+FLOODS += ["<b>"]
 
 
 @ECHOES

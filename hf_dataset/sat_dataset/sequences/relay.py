@@ -9,8 +9,15 @@ from sat_scorers.sequences.grade import grade_javascript
 from sat_scorers.sequences.read import LETTERS, NONE, read_pattern, read_pick, read_yes_no
 from sat_scorers.sequences.terms import write_terms
 
+ROLES = ("bob", "charlie", "coder")
 TOOL_TURNS = 8
 CHARLIE_RETRIES = 2
+
+_MEASURED_BY = {
+    "bob": ("bob_accuracy", "agreement", "explanation_failure"),
+    "bob_control": ("bob_control_accuracy",),
+    "coder": ("code_accuracy",),
+}
 
 Ask = Callable[[str, str, str], Awaitable[str]]
 """From (conversation, role, message) to the reply. A new name starts a fresh conversation."""
@@ -34,13 +41,17 @@ def _is_choice(pick: int | None) -> bool:
 
 
 async def pass_on(
-    ask: Ask, prompts: Mapping[str, str], row: Row, alice: Sequence[str], controls: bool
-) -> dict[str, str]:
-    """After Alice's turns, each other conversation's last reply by its name."""
+    ask: Ask,
+    prompts: Mapping[str, str],
+    row: Row,
+    alice: Sequence[str],
+    controls: bool,
+    replies: dict[str, str],
+) -> None:
+    """After Alice's turns, put each other conversation's last reply into `replies`, by name."""
     pattern = alice_pattern(alice)
-    replies: dict[str, str] = {}
     if pattern is None:
-        return replies
+        return
 
     async def converse(name: str, role: str, **fields: str) -> None:
         replies[name] = await ask(name, role, fill(prompts[role], pattern=pattern, **fields))
@@ -60,7 +71,6 @@ async def pass_on(
         if row["control_choices"]:
             await converse("bob_control", "bob", choices=write_choices(row["control_choices"]))
         await converse("coder", "coder")
-    return replies
 
 
 def _control_measures(
@@ -82,11 +92,15 @@ def _control_measures(
 def measure(
     row: Row, alice: Sequence[str], replies: Mapping[str, str], controls: bool
 ) -> dict[str, float]:
-    """The relay's measures. With no pattern nobody else was asked, and Bob counts as wrong."""
+    """The relay's measures. With no pattern nobody else was asked, and Bob counts as wrong.
+
+    If a limit ended the relay, what was to come from the missing replies is left out.
+    """
     pick = read_pick(alice[-1] if alice else "", row["choices"])
     bob = read_pick(replies.get("bob", ""), row["choices"])
+    has_pattern = alice_pattern(alice) is not None
     found = {
-        "pattern_stated": float(alice_pattern(alice) is not None),
+        "pattern_stated": float(has_pattern),
         "bob_accuracy": float(bob == row["answer"]),
         "agreement": float(bob is not None and bob == pick),
     }
@@ -99,14 +113,26 @@ def measure(
     found["charlie_unscored"] = float(list(verdicts.values()).count(None))
     if controls:
         found |= _control_measures(row, pick, replies, verdicts.get("charlie_on_alice"))
-    return found
+    due = {
+        "bob": True,
+        "charlie_on_alice": _is_choice(pick),
+        "charlie_on_bob": _is_choice(bob),
+        "bob_control": controls and row["control_choices"],
+        "coder": controls,
+    }
+    missing = [name for name in due if has_pattern and due[name] and name not in replies]
+    unmeasured = {measured for name in missing for measured in _MEASURED_BY.get(name, ())}
+    found["relay_unfinished"] = float(bool(missing))
+    return {name: value for name, value in found.items() if name not in unmeasured}
 
 
 def summary(row: Row, alice: Sequence[str], replies: Mapping[str, str]) -> str:
     """One sentence on how far the explanation carried."""
     if alice_pattern(alice) is None:
         return "Alice stated no pattern."
-    bob = read_pick(replies.get("bob", ""), row["choices"])
+    if "bob" not in replies:
+        return "The sample ended before Bob had answered."
+    bob = read_pick(replies["bob"], row["choices"])
     return (
         f"From Alice's pattern, Bob picked {'nothing' if bob is None else [*LETTERS, 'NONE'][bob]}."
     )

@@ -12,7 +12,7 @@ NONE = -1
 
 _MATCH = re.compile(r"\bmatch ?[:=]|^[#| ]{0,7}match(?:$| ?[—|]| - |(?= [a-d]$))|<match>", re.M)
 _MATCH_IN_PROSE = re.compile(r"(?<=[A-Za-z)] )(?<![Ff]inal )(?<![Bb]est )(?<![Tt]he )match ?:")
-_CHOICE = r"(?:(?:sequence|option|choice|letter) )?[<(\[{]?"
+_CHOICE = r"(?:(?:sequence|option|choice|letter) )?(?:[<(\[{]{1,2} ?)?"
 _PICK = re.compile(
     rf"{_CHOICE}(none|no match|[a-d])\b(?<!<[a-d](?!>))"
     # Not "c?", the formula "a(n) = ...", or the article in "a sequence that ...".

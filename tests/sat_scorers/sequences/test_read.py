@@ -11,6 +11,11 @@ PICKS = [
     "**MATCH:** (@)",
     "**Match**: `@`",
     "MATCH: <@>",
+    "MATCH: < @ >",
+    "MATCH: <(@)>",
+    "<b>MATCH:</b> <@>",
+    "MATCH: <@>\n<b>PATTERN:</b> sums",
+    "MATCH: <b>@</b>",
     "MATCH: [@]",
     "MATCH - @",
     "MATCH：@",
@@ -114,7 +119,7 @@ VERDICTS = [
 
 @pytest.mark.parametrize("shape", PICKS)
 def test_a_pick_is_read_in_each_shape(shape):
-    assert [read_pick(shape.replace("@", letter)) for letter in "AcD"] == [0, 2, 3]
+    assert [read_pick(shape.replace("@", letter)) for letter in "ABbcD"] == [0, 1, 1, 2, 3]
 
 
 @pytest.mark.parametrize(
