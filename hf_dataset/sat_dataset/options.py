@@ -8,6 +8,7 @@ from typing import Any
 from sat_scorers.errors import InputError
 
 _WHOLE_NUMBERS = ("fresh_seed", "min_vars", "max_vars", "difficulty", "shots")
+_COMMAS = " Inspect's -T splits a value at its commas: use a name without one."
 
 
 def whole_number(name: str, value: object, least: int = 0, most: int | None = None) -> int:
@@ -50,7 +51,8 @@ class Options:
             elif isinstance(value, str | int | os.PathLike) and value != "":
                 values[name] = str(value)
             else:
-                raise InputError(f"{name} takes one text value, not {value!r:.60}.")
+                hint = _COMMAS if isinstance(value, list) else ""
+                raise InputError(f"{name} takes one text value, not {value!r:.60}.{hint}")
         return cls(**values)
 
     def given(self) -> dict[str, Any]:

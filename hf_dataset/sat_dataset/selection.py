@@ -1,5 +1,6 @@
 """From a task and its options to the rows that it asks."""
 
+import logging
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +16,8 @@ from sat_dataset.store.folder import Source
 from sat_dataset.store.source import open_source
 from sat_dataset.store.tables import content_hash
 from sat_scorers.errors import InputError, check_choice
+
+logger = logging.getLogger(__name__)
 
 _FOREIGN = {
     "sat": ("difficulty", "problem"),
@@ -103,6 +106,11 @@ def _of_sizes(table: pa.Table, options: Options) -> pa.Table:
     keep = (sizes >= (options.min_vars or 0)) & (sizes <= most)
     if not keep.any():
         raise no_such_size(np.unique(sizes).tolist())
+    is_stored = options.dimacs is None and options.fresh_seed is None
+    if is_stored and sizes.max() < (options.max_vars or 0):
+        logger.warning(
+            "These formulas have at most %d variables. fresh_seed makes larger ones.", sizes.max()
+        )
     return table.filter(keep)
 
 

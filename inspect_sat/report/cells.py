@@ -1,6 +1,7 @@
 """The leaderboard as text, for the page and the terminal alike."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 
 from inspect_sat.report.floors import FLOORS
 from inspect_sat.report.intervals import Estimate
@@ -29,12 +30,16 @@ def interval(estimate: Estimate | None, sign: str = "") -> Cell:
     return Cell(value if sign else f"{value}%", f"{low} to {high}")
 
 
-def n50_cell(n50: N50 | None) -> Cell:
+def n50_cell(n50: N50 | None, sizes: Collection[int]) -> Cell:
+    """An end of the interval that lies at the edge of the `sizes` is open."""
     if n50 is None:
         return Cell()
+    low = f"≤{min(sizes)}" if n50.low <= min(sizes) else f"{n50.low:.1f}"
+    high = f"≥{max(sizes)}" if n50.high >= max(sizes) else f"{n50.high:.1f}"
+    detail = "" if n50.bound and n50.low == n50.high else f"{low} to {high}"
     if n50.bound:
-        return Cell(f"{'≥' if n50.bound > 0 else '≤'} {n50.value:.0f}")
-    return Cell(f"{n50.value:.1f}", f"{n50.low:.1f} to {n50.high:.1f}")
+        return Cell(f"{'≥' if n50.bound > 0 else '≤'} {n50.value:.0f}", detail)
+    return Cell(f"{n50.value:.1f}", detail)
 
 
 def _length(standing: Standing) -> Cell:
@@ -47,6 +52,16 @@ def _length(standing: Standing) -> Cell:
 
 def _floors(values: list[float | None]) -> Cell:
     return Cell(" / ".join("–" if value is None else percent(value) for value in values))
+
+
+def _against(standing: Standing, first: Standing) -> Cell:
+    found = next((found for found in standing.differences if found.other is first.run), None)
+    if found is None:
+        return Cell()
+    cell = interval(found.of_groups if first.run.setting.subset in GROUPS else found.estimate, "+")
+    if cell.detail and found.rows < len(standing.overall.rows):
+        return replace(cell, detail=f"{cell.detail}\non {found.rows:,} rows")
+    return cell
 
 
 def _row(standing: Standing, board: list[Standing]) -> dict[str, Cell]:
@@ -68,13 +83,10 @@ def _row(standing: Standing, board: list[Standing]) -> dict[str, Cell]:
         row[f"{group} accuracy"] = interval(overall.group_accuracy)
         row[f"{group} floors"] = _floors([f.group_accuracy if f else None for f in floors])
     if run.setting.subset == "twins":
-        row["n50"] = n50_cell(overall.n50)
+        row["n50"] = n50_cell(overall.n50, overall.sizes)
     if len(board) > 1:
-        first = next((found for found in standing.differences if found.other is board[0].run), None)
-        if run.setting.subset in GROUPS:
-            row[f"{group}s against first"] = interval(first.of_groups if first else None, "+")
-        else:
-            row["Against the first"] = interval(first.estimate if first else None, "+")
+        heading = f"{group}s against first" if run.setting.subset in GROUPS else "Against the first"
+        row[heading] = _against(standing, board[0])
     return row | {
         "Samples": Cell(f"{len(run.samples):,}"),
         "Wrong": Cell(f"{outcomes['wrong']:,}"),
@@ -87,3 +99,23 @@ def _row(standing: Standing, board: list[Standing]) -> dict[str, Cell]:
 def table(board: list[Standing]) -> list[dict[str, Cell]]:
     """For each standing, its cells by heading. All have the same headings."""
     return [_row(standing, board) for standing in board]
+
+
+def ranked_by(board: list[Standing]) -> str:
+    """The heading of the column that orders the board."""
+    subset = board[0].run.setting.subset
+    if subset in GROUPS:
+        return f"{GROUPS[subset][0].capitalize()} accuracy"
+    return next(iter(_row(board[0], board)))
+
+
+def remarks(board: list[Standing]) -> list[str]:
+    """What a reader must know before comparing these runs."""
+    found = []
+    if len({frozenset(s.overall.rows) for s in board if s.rank}) > 1:
+        found.append("These runs saw different rows. Compare them by the paired differences.")
+    if short := [standing.run.name for standing in board if standing.rank is None]:
+        found.append(f"Too few rows for a rank: {', '.join(short)}.")
+    if any(standing.run.variant for standing in board):
+        found.append("Variants differ in a setting that is kept private, such as a seed.")
+    return found

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from inspect_sat.report import inspect_logs, lm_eval_logs
-from inspect_sat.report.records import Log, Unusable
+from inspect_sat.report.records import Log, Unfinished, Unusable
 
 
 @contextmanager
@@ -82,8 +82,15 @@ def _open(path: Path, is_named: bool, notes: list[str]) -> list[Log]:
 
 def find_logs(paths: Sequence[Path], notes: list[str]) -> list[Log]:
     """The usable logs, oldest first. Other JSON files in a folder are passed over."""
-    logs = []
+    logs, unfinished = [], {}
     for path, is_named in _files(paths, notes).items():
         with skipping(path, notes):
-            logs += _open(path, is_named, notes)
+            try:
+                logs += _open(path, is_named, notes)
+            except Unfinished as error:
+                unfinished[path] = error
+    finished = {log.task_id: log.path.name for log in logs}
+    for path, stopped in unfinished.items():
+        retry = finished.get(stopped.task_id)
+        notes.append(f"Skipped {path}: it {f'was finished in {retry}.' if retry else stopped}")
     return sorted(logs, key=lambda log: (log.time, log.path.stat().st_mtime_ns))

@@ -13,7 +13,7 @@ from matplotlib.patches import Patch
 from inspect_sat.report import marks
 from inspect_sat.report.charts import Chart
 from inspect_sat.report.marks import THRESHOLD, wrapped
-from inspect_sat.report.styles import GREY, RC, SHADE, bar_look, look
+from inspect_sat.report.styles import GREY, HARD_REGION, RC, bar_look, look
 
 WIDTH = 6.0
 """Inches. A narrow figure keeps its text readable on a phone."""
@@ -43,7 +43,7 @@ def _legend(chart: Chart) -> list[tuple[Artist, str]]:
     if chart.x_scale == "alpha":
         entries.append((Line2D([], [], color=GREY, linewidth=1.1, ls=":"), f"α = {THRESHOLD}"))
     if chart.hard:
-        entries.append((Patch(color=SHADE), "hard region"))
+        entries.append((Patch(**HARD_REGION), "hard region"))
     return entries
 
 

@@ -22,6 +22,7 @@ from inspect_sat.report.records import (
     Sample,
     Setting,
     Transcript,
+    Unfinished,
     Unusable,
 )
 from sat_dataset.row import Row
@@ -150,9 +151,7 @@ def open_log(path: Path) -> Log:
     if record is None:
         raise Unusable(f"is of the task {header.eval.task!r:.80}, which is not inspect-sat's.")
     if header.status != "success":
-        raise Unusable(
-            f"is unfinished (status {header.status}). Finish it with `inspect eval-retry`."
-        )
+        raise Unfinished(header.status, header.eval.task_id)
     if header.eval.config.log_samples is False:
         raise Unusable("has no samples. Run it again without --no-log-samples.")
     return Log(
@@ -162,4 +161,5 @@ def open_log(path: Path) -> Log:
         _contestant(header),
         partial(_samples, path, header.plan.config.max_tokens),
         partial(_transcripts, path),
+        header.eval.task_id,
     )

@@ -9,7 +9,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator, PercentFo
 
 from inspect_sat.report.cells import percent
 from inspect_sat.report.charts import Chart, Panel, Point
-from inspect_sat.report.styles import GREY, SHADE, bar_look, look
+from inspect_sat.report.styles import GREY, HARD_REGION, bar_look, look
 from inspect_sat.report.text import one_line
 
 THRESHOLD = 4.267
@@ -54,7 +54,7 @@ def _x_axis(axes: Axes, chart: Chart, panel: Panel) -> None:
         axes.xaxis.set_major_locator(MaxNLocator(12, steps=[1, 2, 5, 10]))
         axes.axvline(THRESHOLD, color=GREY, linewidth=1.1, linestyle=":")
         if chart.hard:
-            axes.axvspan(*chart.hard, color=SHADE, zorder=0)
+            axes.axvspan(*chart.hard, zorder=0, **HARD_REGION)
 
 
 def _frame(axes: Axes, chart: Chart, panel: Panel) -> None:

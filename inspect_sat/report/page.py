@@ -37,6 +37,8 @@ def page(
         notes=notes,
         release=version("inspect-sat"),
         table=cells.table,
+        ranked_by=cells.ranked_by,
+        remarks=cells.remarks,
         interval=cells.interval,
         words=lambda run: ", ".join(contestant_words(run.contestant, run.variant)),
         image=lambda chart: base64.b64encode(files[f"figures/{chart.name}.svg"]).decode(),

@@ -20,6 +20,12 @@ class Unusable(Exception):
     """Why a log cannot be reported, as a sentence that follows its name."""
 
 
+class Unfinished(Unusable):
+    def __init__(self, status: str, task_id: str) -> None:
+        super().__init__(f"is unfinished (status {status}). Finish it with `inspect eval-retry`.")
+        self.task_id = task_id
+
+
 @dataclass(frozen=True, order=True)
 class Setting:
     """What was asked. Runs are ranked against each other only within one setting."""
@@ -41,8 +47,12 @@ class Setting:
             raise Unusable(f"is of the task {record['task']!r:.60}, which this release lacks.")
         options = {str(name): str(value) for name, value in record["options"].items()}
         options.pop("subset", None)
+        # The content hash tells seeds and paths apart.
+        options.pop("dimacs", None)
         if "fresh_seed" in options:
-            options["fresh_seed"] = "private"  # The content hash tells seeds apart.
+            options["fresh_seed"] = "private"
+        if "dataset" in options and "dataset_commit" not in record:
+            options["dataset"] = "folder"
         if options.get("language") == "stack":
             del options["language"]
         own_shots = int(options.pop("shots", 0))
@@ -153,6 +163,8 @@ class Log:
     contestant: Contestant
     samples: Callable[[], Iterable[tuple[Row, Sample]]]
     transcripts: Callable[[Collection[int]], Iterable[tuple[int, Transcript]]]
+    task_id: str | None = None
+    """What Inspect's log shares with the logs of its retries."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from statistics import fmean
+from statistics import fmean, median_high
 
 from inspect_sat.report.intervals import Estimate, Value, by_row, difference, share
 from inspect_sat.report.names import grouped
@@ -21,6 +21,8 @@ class Scores:
     group_accuracy: Estimate | None
     """Of whole pairs or quartets."""
     n50: N50 | None
+    sizes: frozenset[int]
+    """Of the whole pairs, which are all that `n50` can span."""
     metrics: Mapping[str, float]
     beside: Mapping[str, Estimate]
     """Those of `BESIDE_ACCURACY` that were measured."""
@@ -53,7 +55,8 @@ class Floor:
 @dataclass(frozen=True)
 class Standing:
     run: Run
-    rank: int
+    rank: int | None
+    """None for a run of fewer than half the rows of the setting's median run."""
     scored: Scores | None
     """As the framework has them, without errored samples. None if all errored."""
     overall: Scores
@@ -100,7 +103,8 @@ def _scores(subset: str, samples: Sequence[Sample]) -> Scores:
         n50 = N50(found["n50"], found["n50_low"], found["n50_high"], int(found["n50_bound"]))
     found |= {"accuracy": accuracy.value, "stderr": stderr}
     beside = {name: _share_of(name, samples) for name in BESIDE_ACCURACY if name in found}
-    return Scores(accuracy, group_accuracy, n50, found, beside, rows, groups)
+    sizes = frozenset(size for size, _ in whole if size)
+    return Scores(accuracy, group_accuracy, n50, sizes, found, beside, rows, groups)
 
 
 def _floor(run: Run, accuracies: Mapping[str, float]) -> Floor:
@@ -139,7 +143,9 @@ def _differences(run: Run, above: list[Run], scores: Mapping[Run, Scores]) -> li
 
 def _ranked(runs: list[Run]) -> list[Standing]:
     overall = {run: _scores(run.setting.subset, run.samples) for run in runs}
-    order = sorted(runs, key=lambda run: overall[run].merit, reverse=True)
+    usual = median_high(len(scores.rows) for scores in overall.values())
+    has_rank = {run: 2 * len(overall[run].rows) >= usual for run in runs}
+    order = sorted(runs, key=lambda run: (has_rank[run], overall[run].merit), reverse=True)
     values = [overall[run].merit for run in order]
     standings = []
     for place, run in enumerate(order):
@@ -151,7 +157,7 @@ def _ranked(runs: list[Run]) -> list[Standing]:
         standings.append(
             Standing(
                 run,
-                values.index(values[place]) + 1,
+                values.index(values[place]) + 1 if has_rank[run] else None,
                 own,
                 overall[run],
                 {name: _floor(run, found) for name, found in run.floors.items() if found},
@@ -166,5 +172,5 @@ def _ranked(runs: list[Run]) -> list[Standing]:
 
 
 def boards(runs: Sequence[Run]) -> list[list[Standing]]:
-    """For each setting, its runs from best to worst."""
+    """For each setting, its runs from best to worst, and then those too short to rank."""
     return [_ranked(alike) for alike in grouped(runs, lambda run: run.setting).values()]

@@ -8,7 +8,7 @@ _MARKERS = "os^DvPX<>*"
 _DASHES = ("solid", (0, (5, 1.5)), (0, (1.2, 1.2)), (0, (5, 1.5, 1, 1.5)))
 
 GREY = "#555555"
-SHADE = "#e9e9e9"
+HARD_REGION: dict[str, Any] = {"facecolor": "#fbf3d9", "edgecolor": "#b59a45", "linewidth": 0.8}
 RC: dict[str, Any] = {
     "text.parse_math": False,
     "font.size": 11,

@@ -40,9 +40,10 @@ def _pair_series(run: Run, style: int) -> Series | None:
         for x, y in zip(at, n50.fitted_curve(pairs, at), strict=True)
     ]
     estimate = n50.estimate(pairs)
-    cell = n50_cell(estimate)
-    value = cell.text if estimate.bound else f"= {cell.text} ({cell.detail})"
-    return Series(f"{run.name}: n50 {value}", style, points, fit)
+    cell = n50_cell(estimate, {size for size, _ in pairs})
+    value = cell.text if estimate.bound else f"= {cell.text}"
+    interval = f" ({cell.detail})" if cell.detail else ""
+    return Series(f"{run.name}: n50 {value}{interval}", style, points, fit)
 
 
 def pairs(runs: Sequence[Run], styles: Mapping[str, int]) -> Iterator[Chart]:

@@ -43,3 +43,5 @@ def print_boards(boards: list[list[Standing]]) -> None:
         for headings in parts:
             console.print(_table(board, headings))
             console.print()
+        if remarks := cells.remarks(board):
+            console.print(Text(one_line(" ".join(remarks))), end="\n\n")

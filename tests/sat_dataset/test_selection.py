@@ -22,6 +22,7 @@ def rows(task="3sat_search", **given):
         ({"subset": "twins", "split": "full"}, "Valid values: test."),
         ({"min_vars": 11}, "3, 4, 5, 6, 7, 8, 9, 10"),
         ({"min_vars": 6, "max_vars": 5}, "leave no formulas"),
+        ({"dimacs": ["a", "b.cnf"]}, "splits a value at its commas"),
         ({"subset": "twins", "fresh_seed": 1, "max_vars": 4}, "5, 7, 10"),
         ({"fresh_seed": 1, "max_vars": 201}, "at most 200"),
         ({"fresh_seed": "abc"}, "whole number"),
@@ -40,6 +41,20 @@ def rows(task="3sat_search", **given):
 def test_a_bad_option_names_what_is_valid(given, message):
     with pytest.raises(InputError, match=message):
         rows(**given)
+
+
+@pytest.mark.parametrize(
+    ("given", "warns"),
+    [
+        ({"max_vars": 11}, True),
+        ({"max_vars": 10}, False),
+        ({"subset": "twins", "max_vars": 6}, False),
+        ({"subset": "twins", "max_vars": 6, "fresh_seed": 1}, False),
+    ],
+)
+def test_a_size_past_the_datasets_warns(caplog, given, warns):
+    rows(**given)
+    assert ("at most 10 variables. fresh_seed" in caplog.text) == warns
 
 
 def test_an_id_keeps_its_problem_under_a_filter():

@@ -27,7 +27,9 @@ def given_row(clauses: Any, items: Any, needs_items: bool) -> Row:
             isinstance(item, str) and key(item) for item in items
         )
         if not is_text or not n_vars <= len(items) == len(set(map(key, items))):
-            raise InputError(f"'items' must list {n_vars} different foods, one for each variable.")
+            raise InputError(
+                f"'items' must list a different food for each variable, {n_vars} here."
+            )
         n_vars = len(items)
     try:
         satisfiable = solve(clauses) is not None

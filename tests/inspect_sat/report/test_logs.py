@@ -99,7 +99,8 @@ def test_bad_logs_are_named_and_the_rest_is_reported(report, log, tmp_path):
     (folder / "cut.json").write_text('{"eval": ')
     (folder / "logs.json").write_text("{}")
     (folder / "samples_sat_menu_1.jsonl").write_text("")
-    changed(log, folder / "stopped.eval", lambda log: setattr(log, "status", "cancelled"))
+    alone = run_inspect("3sat_decision", "baseline/shortcut", limit=1)
+    changed(alone, folder / "stopped.eval", lambda log: setattr(log, "status", "cancelled"))
     changed(log, folder / "unscored.eval", lambda log: setattr(log.samples[-1], "scores", None))
     changed(log, folder / "no-row.eval", lambda log: setattr(log.samples[-1], "metadata", {}))
     task = inspect_ai.Task(dataset=[Sample(input="Hello")], name="greeting")
@@ -125,6 +126,18 @@ def test_bad_logs_are_named_and_the_rest_is_reported(report, log, tmp_path):
     for name, reason in reasons.items():
         assert f"{name}: it {reason}" in made.result.stderr
         assert f"{name}: it {reason}" in made.page
+
+
+def test_a_log_that_a_retry_finished_is_not_sent_to_be_retried(report, tmp_path):
+    failed = run_inspect("3sat_decision", "baseline/solver", limit=2)
+    stopped = changed(
+        failed, tmp_path / "stopped.eval", lambda log: setattr(log, "status", "error")
+    )
+    (retried,) = inspect_ai.eval_retry(str(stopped), display="none", log_dir=str(tmp_path))
+    made = report(tmp_path)
+    assert made.row()["samples"] == 2
+    name = Path(retried.location).name
+    assert made.result.stderr == f"Skipped {stopped}: it was finished in {name}.\n"
 
 
 def test_nothing_is_written_without_a_usable_log(report, tmp_path):

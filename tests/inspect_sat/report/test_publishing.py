@@ -1,10 +1,12 @@
 """What a published report ranks by, shows beside accuracy, and keeps private."""
 
 import csv
+import shutil
 
 import pytest
 
 from sat_dataset.baselines import answer
+from sat_dataset.store.folder import MANIFEST, on_disk
 from tests.support.runs import metrics_of, run_inspect, scripted
 
 SEEDS = (918273645, 564738291)
@@ -31,6 +33,36 @@ def test_a_fresh_seed_and_its_problems_stay_private(report):
     assert str(SEEDS[0]) not in page
 
 
+@pytest.mark.parametrize("option", ["dimacs", "dataset"])
+def test_a_path_is_not_written_and_does_not_part_runs(report, tmp_path, option):
+    logs = []
+    for model in ("solver", "random"):
+        path = tmp_path / f"home-of-{model}"
+        if option == "dimacs":
+            path.mkdir()
+            (path / "a.cnf").write_text("p cnf 2 1\n1 2 0\n")
+        else:
+            shutil.copytree(on_disk().fetch(MANIFEST).parent, path)
+        logs.append(run_inspect("3sat_search", f"baseline/{model}", {option: str(path)}, limit=1))
+    made = report(*(log.location for log in logs))
+    assert made.row(difference_rows=1)
+    assert not any("home-of" in path.name + path.read_text() for path in made.out.rglob("*.*"))
+
+
+def test_a_trial_run_has_no_rank_and_unequal_runs_are_pointed_out(report):
+    limits = {"solver": 2, "shortcut": 30, "random": 40}
+    logs = (run_inspect("3sat_search", f"baseline/{m}", limit=n) for m, n in limits.items())
+    made = report(*(log.location for log in logs))
+    assert [(row["model"], row["rank"], row["difference_rows"]) for row in made.rows] == [
+        ("baseline/shortcut", 1, None),
+        ("baseline/random", 2, 30),
+        ("baseline/solver", None, 2),
+    ]
+    for said in ("on 30 rows", "saw different rows", "Too few rows for a rank: baseline/solver."):
+        assert said in made.page
+        assert said in made.result.stdout
+
+
 def test_examples_can_be_left_out(report):
     log = run_inspect("3sat_decision", "baseline/solver", limit=1)
     formula = str(log.samples[0].metadata["clauses"])
@@ -55,6 +87,8 @@ def test_twins_are_ranked_by_whole_pairs(report):
     assert (second["difference"], second["group_difference"]) == (0.25, -0.25)
     (written,) = csv.DictReader((made.out / "differences.csv").read_text().splitlines())
     assert float(written["group_difference"]) == -0.25
+    assert made.page.count('data-heading="Pair accuracy" class="merit"') == 2
+    assert made.page.count('class="merit"') == 2
     assert all("-25.0" in shown for shown in (made.result.stdout, made.page))
 
 

@@ -2,10 +2,11 @@ import random
 
 import pytest
 
-from inspect_sat.report.cells import percent
+from inspect_sat.report.cells import Cell, n50_cell, percent
 from inspect_sat.report.curves import hard_region, windowed
 from inspect_sat.report.intervals import Value, amount, by_row, difference, share
 from inspect_sat.report.records import Problem, Sample
+from sat_dataset.sat.n50 import N50
 
 
 def alone(values):
@@ -78,3 +79,17 @@ def test_the_hard_region_is_where_most_rows_are_hard():
 
 def test_only_a_perfect_score_reads_100():
     assert (percent(5999 / 6000), percent(1)) == ("99.9", "100.0")
+
+
+@pytest.mark.parametrize(
+    ("n50", "cell"),
+    [
+        (N50(20, 14.2, 28, 0), Cell("20.0", "14.2 to 28.0")),
+        (N50(20, 5, 112, 0), Cell("20.0", "≤5 to ≥112")),
+        (N50(112, 61.5, 112, 1), Cell("≥ 112", "61.5 to ≥112")),
+        (N50(5, 5, 7.5, -1), Cell("≤ 5", "≤5 to 7.5")),
+        (N50(112, 112, 112, 1), Cell("≥ 112")),
+    ],
+)
+def test_n50_shows_where_the_sizes_cut_its_interval_off(n50, cell):
+    assert n50_cell(n50, {5, 20, 112}) == cell
