@@ -30,13 +30,9 @@ def people(count: int) -> list[str]:
 
 
 def preferences(clause: Sequence[int], items: Sequence[str]) -> str:
-    likes = dislikes = ""
-    for literal in clause:
-        if literal > 0:
-            likes += f", {items[literal - 1]}"
-        else:
-            dislikes += f", {items[-literal - 1]}"
-    return (likes and f" Likes{likes[1:]}.") + (dislikes and f" Dislikes{dislikes[1:]}.")
+    likes = ", ".join([items[literal - 1] for literal in clause if literal > 0])
+    dislikes = ", ".join([items[-literal - 1] for literal in clause if literal < 0])
+    return (likes and f" Likes {likes}.") + (dislikes and f" Dislikes {dislikes}.")
 
 
 def write_menu(clauses: Clauses, items: Sequence[str]) -> str:
