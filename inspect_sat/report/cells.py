@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from inspect_sat.report.floors import FLOORS
 from inspect_sat.report.intervals import Estimate
 from inspect_sat.report.standings import BESIDE_ACCURACY, Standing
-from sat_dataset.metrics import GROUPS
 from sat_dataset.sat.n50 import N50
 
 
@@ -58,7 +57,7 @@ def _against(standing: Standing, first: Standing) -> Cell:
     found = next((found for found in standing.differences if found.other is first.run), None)
     if found is None:
         return Cell()
-    cell = interval(found.of_groups if first.run.setting.subset in GROUPS else found.estimate, "+")
+    cell = interval(found.of_groups if first.run.setting.group else found.estimate, "+")
     if cell.detail and found.rows < len(standing.overall.rows):
         return replace(cell, detail=f"{cell.detail}\non {found.rows:,} rows")
     return cell
@@ -78,14 +77,14 @@ def _row(standing: Standing, board: list[Standing]) -> dict[str, Cell]:
     for name, task in BESIDE_ACCURACY.items():
         if task == run.setting.task:
             row[name.replace("_", " ").capitalize()] = interval(overall.beside.get(name))
-    if run.setting.subset in GROUPS:
-        group = GROUPS[run.setting.subset][0].capitalize()
+    group = (run.setting.group or "").capitalize()
+    if group:
         row[f"{group} accuracy"] = interval(overall.group_accuracy)
         row[f"{group} floors"] = _floors([f.group_accuracy if f else None for f in floors])
     if run.setting.subset == "twins":
         row["n50"] = n50_cell(overall.n50, overall.sizes)
     if len(board) > 1:
-        heading = f"{group}s against first" if run.setting.subset in GROUPS else "Against the first"
+        heading = f"{group}s against first" if group else "Against the first"
         row[heading] = _against(standing, board[0])
     return row | {
         "Samples": Cell(f"{len(run.samples):,}"),
@@ -103,9 +102,8 @@ def table(board: list[Standing]) -> list[dict[str, Cell]]:
 
 def ranked_by(board: list[Standing]) -> str:
     """The heading of the column that orders the board."""
-    subset = board[0].run.setting.subset
-    if subset in GROUPS:
-        return f"{GROUPS[subset][0].capitalize()} accuracy"
+    if group := board[0].run.setting.group:
+        return f"{group.capitalize()} accuracy"
     return next(iter(_row(board[0], board)))
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from sat_dataset.catalogue import TASKS
-from sat_dataset.metrics import cluster
+from sat_dataset.metrics import GROUPS, cluster
 from sat_dataset.row import Row
 
 Outcome = Literal["correct", "wrong", "no_answer", "errored"]
@@ -65,6 +65,11 @@ class Setting:
             int(record["version"]),
             str(record["content_hash"]),
         )
+
+    @property
+    def group(self) -> str | None:
+        """`pair` or `quartet`, where the rows come in groups."""
+        return GROUPS[self.subset][0] if self.subset in GROUPS else None
 
     def option(self, name: str) -> str | None:
         return dict(self.options).get(name)
