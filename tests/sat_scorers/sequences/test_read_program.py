@@ -93,9 +93,14 @@ def test_a_stack_program_is_read_in_each_shape(shape):
         ("PROGRAM:\n```\ndup\n+\n```", "dup +"),
         ("PROGRAM: over +", "over +"),
         ("PROGRAM: 2 **", "2 **"),
+        ("PROGRAM: + (a + b)", "+"),
+        ("PROGRAM: - 2 +  (subtract, then add 2)", "- 2 +"),
+        ("PROGRAM: + ( a b -- c )", "+"),
+        ("PROGRAM:\n```forth\ndup  \\ copy it\n+  \\ add\n```", "dup +"),
+        ("PROGRAM: $2 \\ dup \\ *$", "2 dup *"),
     ],
 )
-def test_markup_goes_and_unknown_words_stay(reply, words):
+def test_markup_and_remarks_go_and_unknown_words_stay(reply, words):
     assert read_stack_program(reply) == words
 
 
@@ -139,17 +144,3 @@ def test_javascript_is_read_in_each_shape(shape, code):
 )
 def test_no_javascript_is_guessed(reply):
     assert read_javascript(reply) is None
-
-
-@pytest.mark.parametrize(
-    ("reply", "words"),
-    [
-        ("PROGRAM: + (a + b)", "+"),
-        ("PROGRAM: - 2 +  (subtract, then add 2)", "- 2 +"),
-        ("PROGRAM: + ( a b -- c )", "+"),
-        ("PROGRAM:\n```forth\ndup  \\ copy it\n+  \\ add\n```", "dup +"),
-        ("PROGRAM: $2 \\ dup \\ *$", "2 dup *"),
-    ],
-)
-def test_remarks_are_no_part_of_a_program(reply, words):
-    assert read_stack_program(reply) == words
