@@ -22,9 +22,10 @@ from sat_dataset.sat.dimacs import parse_dimacs
 from sat_dataset.sequences.relay_prompts import read_prompts
 from sat_dataset.store.folder import on_disk
 from sat_scorers import InputError, stack
+from sat_scorers.answers.program import read_javascript
 from sat_scorers.sat import grade
 from sat_scorers.sat.formula import Formula
-from sat_scorers.sequences import read, read_program
+from sat_scorers.sequences import read
 from sat_scorers.sequences.grade import grade_stack_program
 
 COMMON = [*" \n\t,.:;=-*_`~|&#<>()[]{}\"'\\/$01a9é\u0301\ud800\x00٣²", "\n\n", "...", ", ", "**"]
@@ -76,7 +77,7 @@ PARSERS: dict[str, tuple[Callable[[str], object], list[str]]] = {
     "pattern": (read.read_pattern, LINEUP),
     "verdict": (read.read_yes_no, LINEUP),
     "stack reply": (lambda text: grade_stack_program([range(1, 9)], text), PROGRAM),
-    "javascript reply": (read_program.read_javascript, PROGRAM),
+    "javascript reply": (read_javascript, PROGRAM),
     "stack": (of_a_file(lambda text: stack.run(stack.parse(text), "3/2 7")), PROGRAM),
     "stack values": (of_a_file(stack.parse_stack), DIMACS),
     "dimacs": (of_a_file(lambda text: parse_dimacs(io.StringIO(text), "f")), DIMACS),

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from sat_dataset.sat.prompts import FORMS
 from sat_dataset.sequences.prompts import LINEUP, PROGRAM
 from sat_dataset.sequences.relay_prompts import ASK_AGAIN, DEFAULTS
+from sat_scorers.answers.program import read_javascript
 from sat_scorers.sat.formula import Formula
 from sat_scorers.sat.grade import grade_decision, grade_search, grade_translation
-from sat_scorers.sequences.read import read_pattern, read_pick, read_yes_no
-from sat_scorers.sequences.read_program import read_javascript, read_stack_program
+from sat_scorers.sequences.read import read_pattern, read_pick, read_stack_program, read_yes_no
 
 CLAUSES = [[1, -2, 3], [-1, 2, 3], [-3, 2, 1]]
 ITEMS = ["pie", "ramen", "ice cream"]

@@ -3,10 +3,10 @@
 from typing import Any
 
 from sat_dataset.row import Row
+from sat_scorers.answers.spans import key
 from sat_scorers.errors import InputError
 from sat_scorers.sat.formula import MAX_CLAUSES, MAX_LITERALS, MAX_VARS, highest_variable
 from sat_scorers.sat.solver import Undecided, solve
-from sat_scorers.sat.spans import key
 
 
 def given_row(clauses: Any, items: Any, needs_items: bool) -> Row:

@@ -1,15 +1,19 @@
 """The verdict on a reply about a formula."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
+from sat_scorers import prose
+from sat_scorers.answers.assignment import VALUES_ECHO, head_values, plain_values
+from sat_scorers.answers.cnf import CNF_ECHO, head_cnf, with_symbols
+from sat_scorers.answers.decision import ECHO, EMPTY, head_decision
+from sat_scorers.answers.marks import ANSWER, last_marked, marked, marked_answers
+from sat_scorers.answers.markup import plain
+from sat_scorers.answers.spans import Values, key
 from sat_scorers.sat.formula import Formula, clause_set, unsatisfied
 from sat_scorers.sat.notation import write_clause, write_cnf, write_values
-from sat_scorers.sat.read_cnf import read_cnf
-from sat_scorers.sat.read_decision import read_decision
-from sat_scorers.sat.read_search import read_search
 from sat_scorers.sat.solver import Undecided, solve
-from sat_scorers.sat.spans import Values, key
 from sat_scorers.verdict import Verdict, judged, unanswered
 
 _CLAUSES_SHOWN = 2_000
@@ -50,21 +54,51 @@ def _assignment(values: Values, formula: Formula) -> list[int]:
     return sorted(literals, key=abs)
 
 
+def read_decision(reply: str) -> bool | None:
+    """The reply's last word on whether the problem can be solved, or None."""
+
+    def head(stated: str) -> bool | None:
+        return False if EMPTY.match(stated) else head_decision(stated)
+
+    return last_marked(plain(reply), ANSWER, head, ECHO, prose.reader(prose.decision))
+
+
 def read_values(formula: Formula, reply: str) -> list[int] | bool | None:
     """The literals that a reply states; False for "no", True for a bare "yes", None if neither.
 
     Raises `Invalid` for an unknown name, or one with both values.
     """
     size = len({abs(literal) for clause in formula.clauses for literal in clause})
-    stated = read_search(reply, size, set(map(key, formula.items)))
-    return _assignment(stated, formula) if isinstance(stated, list) else stated
+    text, foods = plain_values(reply), set(map(key, formula.items))
+
+    def head(stated: str) -> Values | bool | None:
+        answer = head_values(stated, foods)
+        if answer is True:
+            return prose.reader(prose.assignment, size, foods, True)(stated) or True
+        return answer
+
+    answer = last_marked(
+        text, ANSWER, head, VALUES_ECHO, prose.reader(prose.assignment, size, foods)
+    )
+    if answer is True:  # "Final answer: yes" after a marked assignment only repeats it.
+        earlier = (head(stated) for stated, _ in marked(text, ANSWER) if stated)
+        answer = next((found for found in earlier if found is not True), None) or True
+    return _assignment(answer, formula) if isinstance(answer, list) else answer
 
 
 def read_clauses(formula: Formula, reply: str) -> list[list[int]] | None:
     """The CNF that a reply states, in the formula's variables. Raises `Invalid` as above."""
     numbers = _numbers(formula)
-    named = read_cnf(reply, set(numbers))
+    text, head = with_symbols(plain(reply)), partial(head_cnf, foods=numbers)
+    named = last_marked(text, ANSWER, head, CNF_ECHO, prose.reader(prose.formula))
     return None if named is None else [_literals(clause, numbers) for clause in named]
+
+
+def marked_values(formula: Formula, reply: str) -> Iterator[tuple[list[int] | bool | None, str]]:
+    """As `read_values`, for each marked answer, last first, with the `plain` text after it."""
+    head = partial(head_values, foods=set(map(key, formula.items)))
+    for answer, stated in marked_answers(plain_values(reply), ANSWER, head, VALUES_ECHO):
+        yield _assignment(answer, formula) if isinstance(answer, list) else answer, stated
 
 
 def _check_label(formula: Formula, says: bool) -> Verdict:
@@ -77,7 +111,7 @@ def _check_label(formula: Formula, says: bool) -> Verdict:
     )
 
 
-def _check_values(formula: Formula, literals: Sequence[int]) -> Verdict:
+def check_values(formula: Formula, literals: Sequence[int]) -> Verdict:
     answer = write_values(literals, formula.items)
     failed = unsatisfied(formula.clauses, literals)
     if not failed:
@@ -116,7 +150,7 @@ def grade_search(formula: Formula, reply: str) -> Verdict:
     elif stated is False:
         verdict = _check_label(formula, False)
     else:
-        verdict = _check_values(formula, stated)
+        verdict = check_values(formula, stated)
     completable = verdict.outcome == "correct" or (
         isinstance(stated, list) and _can_be_completed(formula, stated)
     )
@@ -140,7 +174,7 @@ def grade_translation(formula: Formula, reply: str) -> Verdict:
     except Undecided:
         why = "This is not the true formula, and MiniSAT could not solve it within its limit."
         return judged(False, answer, why, **no_result)
-    result = _check_label(formula, False) if model is None else _check_values(formula, model)
+    result = _check_label(formula, False) if model is None else check_values(formula, model)
     found = "no assignment" if model is None else "an assignment"
     why = f"MiniSAT found {found}; {result.explanation[0].lower()}{result.explanation[1:]}"
     checks = {**result.checks, "faithful": faithful, "decided": True}

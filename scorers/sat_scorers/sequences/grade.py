@@ -4,10 +4,10 @@ import json
 from collections.abc import Sequence
 
 from sat_scorers import stack
+from sat_scorers.answers.program import read_javascript
 from sat_scorers.errors import InputError
 from sat_scorers.sequences.javascript import run_javascript
-from sat_scorers.sequences.read import LETTERS, NONE, read_pick
-from sat_scorers.sequences.read_program import read_javascript, read_stack_program
+from sat_scorers.sequences.read import LETTERS, NONE, read_pick, read_stack_program
 from sat_scorers.sequences.terms import LENGTH, grow, write_terms
 from sat_scorers.verdict import Verdict, judged, unanswered
 

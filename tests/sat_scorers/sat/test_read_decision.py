@@ -2,7 +2,7 @@
 
 import pytest
 
-from sat_scorers.sat.read_decision import read_decision
+from sat_scorers.sat.grade import read_decision
 
 # Each is tried with both answers.
 SHAPES = [

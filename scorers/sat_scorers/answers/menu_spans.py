@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from sat_scorers.reply import after, before, has_words
-from sat_scorers.sat.spans import VALUE_WORDS, Span, dictionaries, key, outermost, runs, tables
+from sat_scorers.answers.marks import after, before, has_words
+from sat_scorers.answers.spans import VALUE_WORDS, Span, dictionaries, key, outermost, runs, tables
 
 _NOT = r"(?:not[_ -]?|non[_ -]?|un)"
 _TITLE = rf"(?<![a-z])({_NOT})?orderable(?:[_ ](?:list|items|foods))?(?: \(\d++\))?"

@@ -1,9 +1,4 @@
-"""What every reader of a reply shares: finding marks, and telling a statement from a thought.
-
-Replies can be huge or degenerate. So each pattern in the readers either is bounded or cannot
-backtrack, context is seen only through the short windows of `before` and `after`, and what scans
-to the end of the text is called once, never once for each match.
-"""
+"""Finding the marks of answers, and telling a statement from a mention."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -41,60 +36,12 @@ def has_words(text: str) -> bool:
     return bool(re.search(r"[a-z]", text))
 
 
-_LET_US = r"let(?: me|'s| us)"
-_SECOND_THOUGHTS = re.compile(
-    r"\b(?:wait|hmm+|oops|backtrack|retry|start over|scratch that"
-    r"|do(?:esn't|es not) work"
-    r"|(?:that|this|which)(?: fails| violates|(?: is|'s) (?:wrong|not right))"
-    rf"|(?:{_LET_US}|i'll|now|so|next|then),? try|{_LET_US} (?:re(?!cap)[a-z]{{2,9}}|continue|set)"
-    r"|(?:i'm|i am) not (?:sure|certain))\b"
-    r"|(?:^|[.!?] )try(?:ing)?\b",
-    re.M,
-)
-_CHECKING = re.compile(rf"\b{_LET_US} (?:double[- ])?(?:check|verify|test|see)\b")
-_CONFIRMATION = re.compile(
-    r"\b(?:(?:all|every)[a-z0-9 ]{0,24}? (?:satisfied|happy|holds?|checks? out)\b"
-    r"(?! ?(?:\?|exc|but))"
-    r"|satisfies (?:all|every)|(?:it|this|that) works|confirm(?:s|ed)\b)"
-)
-HYPOTHESIS = re.compile(
-    r"\b(?:if|whether|unless|until|assum\w*|suppos\w*|maybe|perhaps|may|might|guess\w*)\b"
-)
-"""Words that make the rest of a sentence less than a claim."""
 GIVES_UP = re.compile(
     r"\b(?:(?:can't|cannot|can not|could not|couldn't|unable to"
     r"|(?:impossible|not possible|no way) to)"
     r" (?:be )?(?:determine|tell|say|decide|know)|(?:don't|do not) know|not (?:sure|certain)"
     r"|no idea|unknown|unsure)"
 )
-
-
-def last_confirmation(text: str) -> int:
-    """Where the text last reports that a check passed, or -1."""
-    for match in last_first(_CONFIRMATION, text):
-        lead = sentence_before(text, match.start())
-        if not HYPOTHESIS.search(lead) and not re.search(r"\b(?:no|not|need|must|check)\b", lead):
-            return match.start()
-    return -1
-
-
-def is_settled(text: str, position: int) -> bool:
-    """Whether the reply stands by what it said up to `position`, and ends any check of it."""
-    if _SECOND_THOUGHTS.search(text, position):
-        return False
-    check = _CHECKING.search(text, position)
-    return not check or last_confirmation(text) > check.end()
-
-
-def is_cut_off(text: str) -> bool:
-    """Whether the text seems to stop in the middle of a sentence."""
-    line = before(text, len(text))
-    if line.count("[") > line.count("]"):
-        return True
-    is_whole = re.search(
-        r"^[-•|]|\b(?:hope|thanks|enjoy|let me know)\b|\b(?:true|false|[tf]|ok|satisfied)$", line
-    )
-    return not is_whole and bool(re.search(r"[a-z,=(]$", line))
 
 
 ANSWER = re.compile(
@@ -106,7 +53,7 @@ ANSWER = re.compile(
     """,
     re.X | re.M,
 )
-"""The mark of an answer, in text from `plain`."""
+"""The mark of an answer, in text from `plain` or `with_math`."""
 
 _ALTERNATIVE = re.compile(r"(?:\b(?:or|otherwise|else|versus)\b[a-z ,]{0,20}|/ ?)$|\nor\s{0,2}$")
 _NOT_A_STATEMENT = re.compile(
@@ -155,30 +102,37 @@ def marked(text: str, mark: re.Pattern[str]) -> Iterator[tuple[str, bool]]:
         end, has_alternative = this.start(), is_alternative
 
 
+def marked_answers(
+    text: str, mark: re.Pattern[str], head: Callable[[str], T | None], echo: re.Pattern[str]
+) -> Iterator[tuple[T | None, str]]:
+    """Each marked answer, last first, and the statement from whose start `head` read it.
+
+    A mark that opens its line and has nothing readable after it gives None: it withdraws what came
+    before, unless it points back to that or repeats the prompt's placeholder, which `echo` matches.
+    """
+    tried = set()  # A model that is stuck repeats itself thousands of times.
+    for stated, opens_line in marked(text, mark):
+        if stated and (stated, opens_line) not in tried and not echo.match(stated):
+            tried.add((stated, opens_line))
+            answer = head(stated)
+            if answer is not None or (opens_line and not _POINTS_BACK.match(stated)):
+                yield answer, stated
+
+
 def last_marked(
     text: str,
     mark: re.Pattern[str],
     head: Callable[[str], T | None],
-    unmarked: Callable[[str], T | None],
     echo: re.Pattern[str],
+    unmarked: Callable[[str], T | None] = lambda text: None,
 ) -> T | None:
-    """The last marked answer, or else what `unmarked` finds in the whole text.
+    """The last marked answer. `unmarked` reads what `head` cannot, and a text with no answer."""
 
-    `head` reads the answer with which a marked statement starts. A mark that opens its line and
-    has nothing readable after it withdraws what came before, unless it points back to that or
-    only repeats the prompt's placeholder, which `echo` matches.
-    """
-    tried = set()  # A model that is stuck repeats itself thousands of times.
-    for stated, opens_line in marked(text, mark):
-        if not stated or (stated, opens_line) in tried or echo.match(stated):
-            continue
-        tried.add((stated, opens_line))
-        answer = head(stated)
-        if answer is None:
-            answer = unmarked(stated)
-        if answer is not None or (opens_line and not _POINTS_BACK.match(stated)):
-            return answer
-    return unmarked(text)
+    def read(stated: str) -> T | None:
+        return unmarked(stated) if (answer := head(stated)) is None else answer
+
+    last = next(marked_answers(text, mark, read, echo), None)
+    return last[0] if last else unmarked(text)
 
 
 def is_taken_back(stated: str) -> bool:

@@ -136,3 +136,15 @@ def plain(reply: str) -> str:
         text = _without_latex(text)
     text = _WORKED_EXAMPLE.sub("", _NOISE.sub("", text.lower()))
     return re.sub(r" {2,}", " ", text).replace(" \n", "\n").replace("\n ", "\n").strip()
+
+
+_DRESSED_MARK = re.compile(
+    r"""(\*{2,3}|__|[`"]|)((?:final[ _])?answer)(?:\1(:?)|(:)\1|(:[^\n]{0,2000}?)\1(?=\W*$))""",
+    re.M,
+)
+
+
+def with_math(reply: str) -> str:
+    """Like `plain`, for arithmetic: only the marks lose their markup, so stars and LaTeX stay."""
+    text = _DRESSED_MARK.sub(r"\2\3\4\5", without_reasoning(reply).lower().replace("：", ":"))
+    return re.sub(r"(?<=answer:) *- +", " -", text).replace("\\boxed", " answer: \\boxed")

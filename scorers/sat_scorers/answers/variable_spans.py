@@ -4,8 +4,17 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from sat_scorers.reply import after
-from sat_scorers.sat.spans import FREE, TRUTH, Span, Values, dictionaries, outermost, runs, tables
+from sat_scorers.answers.marks import after
+from sat_scorers.answers.spans import (
+    FREE,
+    TRUTH,
+    Span,
+    Values,
+    dictionaries,
+    outermost,
+    runs,
+    tables,
+)
 
 _PREFIX = r"(?:(?:variables?|var|x)[_ ]?|v_?)"
 _NAME = rf"{_PREFIX}?\d++"

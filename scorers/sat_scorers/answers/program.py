@@ -2,16 +2,15 @@
 
 import re
 
-from sat_scorers import reply, stack
-from sat_scorers.markup import without_reasoning
+from sat_scorers.answers.marks import before, is_only_mentioned, is_taken_back, last_first
+from sat_scorers.answers.markup import without_reasoning
 
-_COLON = r"""(?P<closed>[*_]{0,3})["}]?\ ?[:：=]"""
-_ASKED = re.compile(rf"PROGRAM{_COLON}|^\#{{1,6}}\ PROGRAM$", re.M)
-_ANY_CASE = re.compile(rf"(?<![a-zA-Z]\ )\b[Pp]rogram{_COLON}")
-_OTHER = re.compile(rf"\b(?:answer|program(?: is)?){_COLON}|\bprogram is\b|(?=\\boxed)", re.I)
+COLON = r"""(?P<closed>[*_]{0,3})["}]?\ ?[:：=]"""
+_ASKED = re.compile(rf"PROGRAM{COLON}|^\#{{1,6}}\ PROGRAM$", re.M)
+_ANY_CASE = re.compile(rf"(?<![a-zA-Z]\ )\b[Pp]rogram{COLON}")
 _PLACEHOLDER = re.compile(r"""[\s`"'*]*+(?:<(?:the|your|words|program)\b|\.\.\.|…)""")
 _NO_WORD = r"(?!(?:dup|drop|swap|rot|unrot|len)\b)"
-_FENCED = re.compile(rf"(?:```|~~~)(?:{_NO_WORD}[a-z]++\n)?([^`~]*+)")
+FENCED = re.compile(rf"(?:```|~~~)(?:{_NO_WORD}[a-z]++\n)?([^`~]*+)")
 _QUOTED = re.compile(r"""(?:\*\*)?(?:``?|["“]|<code>)([^`"”<\n]*+)(?:``?|["”]|</code>)(?! ?[`"])""")
 _REMARK = re.compile(
     r"(?:#|//|;|(?<=\S) {1,40}\( ?(?=[A-Za-z])|\s[—←]|\. (?=[A-Z])|<[|/]"
@@ -37,10 +36,10 @@ def _without_stars(line: str, opened: str) -> str:
     return italic[2] if italic else line
 
 
-def _words(stated: str, opened: str) -> str:
+def head_words(stated: str, opened: str) -> str:
     """The program with which a marked statement starts."""
     stated = stated.lstrip()
-    if enclosed := _FENCED.match(stated) or _QUOTED.match(stated):
+    if enclosed := FENCED.match(stated) or _QUOTED.match(stated):
         text = _REMARK.sub("", enclosed[1])
     else:
         line = re.sub(r"\A(?:\$\$|\\\[)\s*+", "", stated).partition("\n")[0]
@@ -53,45 +52,29 @@ def _words(stated: str, opened: str) -> str:
 def _statement(text: str, mark: re.Match[str], end: int) -> str:
     stated, opened = text[mark.end() : end], ""
     if not mark["closed"]:
-        lead = reply.before(text, mark.start())[-20:]
+        lead = before(text, mark.start())[-20:]
         emphasis = re.search(r"([*_]{1,3})(?:[A-Za-z]+ )?\Z", lead)
         opened = emphasis[1] if emphasis else ""
     if opened and stated.startswith(opened):
         stated, opened = stated.removeprefix(opened), ""
-    if _PLACEHOLDER.match(stated) or reply.is_only_mentioned(text, mark.start()):
+    if _PLACEHOLDER.match(stated) or is_only_mentioned(text, mark.start()):
         return ""
-    return "none" if reply.is_taken_back(stated[:200].lower()) else _words(stated, opened)
+    return "none" if is_taken_back(stated[:200].lower()) else head_words(stated, opened)
 
 
-def _last_statement(text: str, marks: re.Pattern[str]) -> tuple[str, int]:
+def last_statement(text: str, marks: re.Pattern[str]) -> tuple[str, int]:
     """The words after the last mark that has more than a placeholder, and where the mark ends."""
     end = len(text)
-    for mark in reply.last_first(marks, text):
+    for mark in last_first(marks, text):
         if words := _statement(text, mark, end):
             return words, mark.end()
         end = mark.start()
     return "", 0
 
 
-def _is_program(words: str) -> bool:
-    return bool(words) and all(word in stack.WORDS for word in words.lower().split())
-
-
-def read_stack_program(text: str) -> str | None:
-    """The words after the last `PROGRAM:`, without the markup around them.
-
-    Without that mark, a stated answer or the whole reply counts if it has only known words.
-    """
-    text = without_reasoning(text)
-    if words := _last_statement(text, _ASKED)[0] or _last_statement(text, _ANY_CASE)[0]:
-        return None if words.lower() in ("none", "n/a") else words
-    words, position = _last_statement(text, _OTHER)
-    if _is_program(words):
-        is_supposed = reply.HYPOTHESIS.search(reply.sentence_before(text, position).lower())
-        return words if not is_supposed and reply.is_settled(text[position:].lower(), 0) else None
-    is_alone = "\n" not in text.strip() or _FENCED.fullmatch(text.strip().removesuffix("```"))
-    words = _words(text, "") if is_alone else ""
-    return words if _is_program(words) and not words.replace(" ", "").isdigit() else None
+def marked_program(text: str) -> str:
+    """The words after the last `PROGRAM:`, without the markup around them."""
+    return last_statement(text, _ASKED)[0] or last_statement(text, _ANY_CASE)[0]
 
 
 _FENCE = re.compile(r"(?:`{3,}+|^~{3,}+)(?:[\w+-]{1,12}[ \t]*+(?=\n)|(?:javascript|js) )?", re.M)

@@ -1,19 +1,15 @@
-"""Reading a formula in conjunctive normal form over foods."""
+"""A formula in conjunctive normal form over foods, as clauses of (name, is positive)."""
 
 import re
 from collections.abc import Collection
 
-from sat_scorers import reply
-from sat_scorers.markup import plain
-from sat_scorers.sat.read_decision import ECHO
-from sat_scorers.sat.spans import Values, key
-
-NamedClauses = list[Values]
+from sat_scorers.answers.decision import ECHO
+from sat_scorers.answers.spans import Values, key
 
 _NAME = r"[^\W\d_][\w' -]{0,80}+"
 _LITERAL = rf"(?:[~!-] ?){{0,4}}+{_NAME}"
 _DISJUNCTION = rf"{_LITERAL}(?:\n?\|\s{{0,2}}{_LITERAL})*+"
-_CLAUSE = re.compile(rf"[(\[]\s?({_DISJUNCTION})\n?[)\]]")
+CLAUSE = re.compile(rf"[(\[]\s?({_DISJUNCTION})\n?[)\]]")
 _BARE = re.compile(rf"({_DISJUNCTION})(?=&|\.?(?:\n|$|</))")
 
 # What may stand between two clauses. LaTeX's alignment adds more "&"s to the one that means "and".
@@ -33,8 +29,7 @@ _UNFINISHED = re.compile(
     """,
     re.X | re.M,
 )
-_PARTIAL = re.compile(r"~ ?$|[\w)] ?[|&] ?$|\b(?:so far|for example|for instance|first)\b")
-_PLACEHOLDER = re.compile(rf"{ECHO.pattern}|\(<food>")
+CNF_ECHO = re.compile(rf"{ECHO.pattern}|\(<food>")
 
 _SPELLINGS = [
     (re.compile(pattern), symbol)
@@ -52,7 +47,7 @@ _SPELLINGS = [
 _ARRAY = re.compile(rf"\[\s?{_LITERAL}(?:,\s?{_LITERAL})++\s?\]")
 
 
-def _with_symbols(text: str) -> str:
+def with_symbols(text: str) -> str:
     """Spell the operators with one symbol each, and a JSON array of literals as a clause."""
     for pattern, symbol in _SPELLINGS:
         text = pattern.sub(symbol, text)
@@ -68,14 +63,14 @@ def _clause(written: str) -> Values:
     return literals
 
 
-def _conjunction(text: str, position: int, marked: bool) -> tuple[NamedClauses | None, int]:
+def conjunction(text: str, position: int, marked: bool) -> tuple[list[Values] | None, int]:
     """The clauses that start at `position` and where they end. None if they break off.
 
     A marked formula may also be a list of clauses with no "and" between them.
     """
-    clauses: NamedClauses = []
+    clauses: list[Values] = []
     has_and = False
-    while match := _CLAUSE.match(text, position) or _BARE.match(text, position):
+    while match := CLAUSE.match(text, position) or _BARE.match(text, position):
         clauses.append(_clause(match[1]))
         position = match.end()
         if joint := _AND.match(text, position):
@@ -94,7 +89,7 @@ def _next_in_list(text: str, position: int, has_and: bool) -> int | None:
         if bare and "|" in bare[1]:
             return bare.start()
     joint = _NEXT_LINE.match(text, position)
-    clause = joint and _CLAUSE.match(text, joint.end())
+    clause = joint and CLAUSE.match(text, joint.end())
     if not joint or not clause:
         return None
     if has_and:
@@ -104,32 +99,12 @@ def _next_in_list(text: str, position: int, has_and: bool) -> int | None:
     return clause.start() if is_clause else None
 
 
-def _unmarked(text: str) -> NamedClauses | None:
-    """The last run of clauses joined by "and", unless it breaks off or is part of something."""
-    last, end, position = None, 0, 0
-    while match := _CLAUSE.search(text, position):
-        clauses, position = _conjunction(text, match.start(), marked=False)
-        if clauses is None or len(clauses) > 1 or len(match[0]) == len(text):
-            is_partial = _PARTIAL.search(reply.sentence_before(text, match.start()))
-            last, end = None if is_partial else clauses, position
-    return last if last and reply.is_settled(text, end) else None
-
-
-def read_cnf(text: str, foods: Collection[str]) -> NamedClauses | None:
-    """The reply's last formula, as clauses of (name, is positive), or None.
-
-    `foods` holds each food's `key`, to tell a formula of one literal from a sentence.
-    """
-
-    def head(stated: str) -> NamedClauses | None:
-        position = 0
-        for opening in (_LEAD, _OUTER, _NEXT_LINE):
-            if skipped := opening.match(stated, position):
-                position = skipped.end()
-        clauses, _ = _conjunction(stated, position, marked=True)
-        if clauses and len(clauses) == len(clauses[0]) == 1 and key(clauses[0][0][0]) not in foods:
-            return None
-        return clauses
-
-    text = _with_symbols(plain(text))
-    return reply.last_marked(text, reply.ANSWER, head, _unmarked, _PLACEHOLDER)
+def head_cnf(stated: str, foods: Collection[str]) -> list[Values] | None:
+    """The formula with which a marked statement starts. A lone word must be one of `foods`."""
+    position = 0
+    for opening in (_LEAD, _OUTER, _NEXT_LINE):
+        if skipped := opening.match(stated, position):
+            position = skipped.end()
+    clauses, _ = conjunction(stated, position, marked=True)
+    is_one_word = clauses and len(clauses) == len(clauses[0]) == 1
+    return None if clauses and is_one_word and key(clauses[0][0][0]) not in foods else clauses

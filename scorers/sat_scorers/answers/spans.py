@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from sat_scorers.markup import fold
+from sat_scorers.answers.markup import fold
 
 Values = list[tuple[str, bool]]
 

@@ -1,0 +1,60 @@
+"""A marked "yes" or "no", in text from `plain`."""
+
+import re
+
+from sat_scorers.answers.marks import is_taken_back
+
+_LABEL = r"(?:not |non-? ?|un-?)?(?:satisfiable|sat|solvable)"
+WORD = rf"(?:{_LABEL}|yes|no)"
+SUBJECT = (
+    r"(?:(?:the|this) (?:(?:given|entire|whole|overall|original|3-?cnf|3-?sat|cnf|boolean|sat) )"
+    r"{0,3}(?:formula|problem|instance|puzzle|cnf|expression|set of (?:clauses|constraints))"
+    r"|the (?:clauses|constraints|preferences))"
+)
+IS = r"(?:(?: is| are|'s| must be)(?: therefore| indeed| thus| actually| definitely)?:? ?\n{0,2})"
+THING = (
+    r"(?:(?:valid|satisfying|possible|such|feasible|truth) ){0,2}"
+    r"(?:solution|assignment|menu|combination|arrangement|order)s?"
+)
+_NEGATIVE = re.compile(r"\b(?:no|not|cannot|none|impossible|false|infeasible|0)\b|n't|\b(?:un|non)")
+
+# A marked answer: its first word, if the sentence ends there or goes on to give a reason.
+_HEAD = re.compile(
+    rf"[<(\[{{ ]{{0,3}}(?:(?:{SUBJECT}|it){IS}|there{IS})?"
+    rf"(no {THING}|no way|{WORD}|(?:not |im)?possible|(?:in)?feasible|none|true|false"
+    rf"|it isn't {_LABEL}|(?:it |this )?can(?:not|'t)? be done|[01](?=\.? ?(?:\n|$)))\b"
+    r"(?= ?(?:$|[^a-z0-9 ?/|=]|\|$)| (?:because|since|as|with|exists?|found|the|there|it)\b"
+    # Unlike "no", these words cannot start a phrase that means something else.
+    r"|(?:(?<=yes)|(?<=satisfiable)) (?!or\b|and\b|if\b|only|when|unless|so far)[a-z])"
+    r"(?!, (?:yes|no)\.?$)",
+    re.M,
+)
+
+FIELD = re.compile(
+    r"(?:^[^a-z\n]{0,8}|[{,] ?)(?:is_)?(?:satisfiable|sat|solvable) ?[:?] ?(true|false|yes|no)\b",
+    re.M,
+)
+EMPTY = re.compile(
+    r"<? ?(?:output: ?)?"
+    r"(?:\{ ?\}|orderable ?[:=] ?\[ ?\],?\s{0,4}not.orderable ?[:=] ?\[ ?\])"
+)
+
+ECHO = re.compile(
+    rf"[<(\[ ]{{0,3}}{WORD}>? ?(?:or\b(?! (?!<?{WORD}\b|answer))|[/|] ?<?{WORD}\b)"
+    r"(?![a-z ]{0,15}:)"  # "SAT or UNSAT: SAT" is an answer under a heading.
+    rf"|{WORD},? if\b"
+    rf"|<(?!{WORD}>)[a-z ]{{1,40}}>|\.\.\."
+)
+"""The prompt's placeholder or its instruction, where an answer should start."""
+
+
+def says_yes(words: str) -> bool:
+    return not _NEGATIVE.search(words)
+
+
+def head_decision(stated: str) -> bool | None:
+    """The yes or no with which a marked answer starts."""
+    if field := FIELD.match(stated):
+        return says_yes(field[1])
+    match = _HEAD.match(stated)
+    return says_yes(match[1]) if match and not is_taken_back(stated) else None

@@ -1,0 +1,24 @@
+"""English heuristics for replies without a mark. `reader` is the way in."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from sat_scorers.prose.cnf import formula
+from sat_scorers.prose.search import assignment
+from sat_scorers.prose.sequences import pick, program, yes_or_no
+from sat_scorers.prose.settled import is_settled
+from sat_scorers.prose.verdict import decision
+
+__all__ = ["assignment", "decision", "formula", "pick", "program", "reader", "yes_or_no"]
+
+T = TypeVar("T")
+
+
+def reader(claim: Callable[..., tuple[int, T] | None], *facts: object) -> Callable[[str], T | None]:
+    """What reads a text's last `claim`, such as `decision`, if the text stands by it to the end."""
+
+    def read(text: str) -> T | None:
+        found = claim(text, *facts)
+        return found[1] if found and is_settled(text.lower(), found[0]) else None
+
+    return read

@@ -1,0 +1,69 @@
+"""An unmarked assignment, or the two lists."""
+
+import re
+from collections.abc import Collection
+
+from sat_scorers.answers.assignment import DRAFT, spans
+from sat_scorers.answers.marks import after, before, has_words, sentence_before
+from sat_scorers.answers.spans import Span, Values
+from sat_scorers.prose.settled import is_cut_off, is_settled, last_confirmation
+from sat_scorers.prose.verdict import last_verdict
+
+_RESULT = re.compile(
+    r"\b(?:assignments?|solution|satisfiable|sat|output|result|answer|model|values?|lists)\b"
+    r"[^.\n]{0,30}[\s>#•|:-]{0,80}$"
+)
+_MORE_WORK = re.compile(
+    r"\.(?:append|add|extend)\(|^(?:for|while|def|if) .{0,200}:$|\b(?:now|first|next|step)\b|=",
+    re.M,
+)
+
+
+def assignment(
+    text: str, size: int, foods: Collection[str], after_yes: bool = False
+) -> tuple[int, Values | bool] | None:
+    """The last assignment or verdict that is put forward as a result. A whole one has `size`."""
+    verdict = last_verdict(text)
+    verdict = verdict if verdict and is_settled(text, verdict[0]) else None
+    says_yes = verdict[1] if verdict else after_yes
+    confirmed_at, cut_off = last_confirmation(text), is_cut_off(text)
+
+    def is_result(span: Span) -> bool:
+        """Whether the values are put forward as the result, and not as a step or a check."""
+        lead = before(text, span.start)
+        opens_line = not has_words(lead)
+        above = text[max(0, span.start - 120) : span.start].rstrip("\n |-•") if opens_line else ""
+        heading = sentence_before(above, len(above))[-40:] if above.endswith(":") else ""
+        complete = len(span.values) >= size
+        is_offered = lead.endswith(" or ") or text.startswith((" or ", "?"), span.end)
+        if is_offered or (not span.bracketed and re.search(r"check|verif", heading)):
+            return False
+        if complete and confirmed_at >= span.end:
+            return True
+        if DRAFT.search(heading or sentence_before(text, span.start)):
+            return False
+
+        labelled = bool(_RESULT.search(above or lead))
+        ends_reply = span.end + 2 > len(text)
+        if cut_off and not (labelled or ends_reply or says_yes):
+            return False
+        if not span.values:
+            return (labelled or opens_line) and not lead.rstrip().endswith("=")
+        if span.bracketed:
+            return labelled or opens_line or complete or bool(foods)
+        closes_line = not has_words(after(text, span.end))
+        if complete:
+            return labelled or says_yes or ends_reply or (opens_line and closes_line)
+        return closes_line and (labelled or (span.start < 4 and ends_reply))
+
+    results = list(filter(is_result, spans(text, foods)))
+    if not results:
+        return verdict
+    span = results[-1]
+    whole = next((s for s in reversed(results) if len(s.values) >= size), span)
+    if not span.bracketed and set(span.values) < set(whole.values):
+        span = whole  # The later values only quote it, in a check.
+    if not is_settled(text, span.end) or (verdict and not says_yes and verdict[0] > span.end):
+        return verdict
+    is_yet_to_be_filled = not span.values and _MORE_WORK.search(text, span.end)
+    return verdict if is_yet_to_be_filled else (span.end, span.values or False)

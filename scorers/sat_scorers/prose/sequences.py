@@ -1,0 +1,47 @@
+"""An unmarked pick, checker's verdict or stack program."""
+
+import re
+
+from sat_scorers import stack
+from sat_scorers.answers.lineup import CHOICE, head_pick
+from sat_scorers.answers.marks import after, last_first
+from sat_scorers.answers.program import COLON, FENCED, head_words, last_statement
+from sat_scorers.prose.settled import is_supposed
+
+_OTHER = re.compile(rf"\b(?:answer|program(?: is)?){COLON}|\bprogram is\b|(?=\\boxed)", re.I)
+_SAID = re.compile(
+    r"\b(?:the|my) (?:correct |right |final |matching |best )?"
+    r"(?:answer|match|choice|option|sequence)"
+    rf" is:?\s{{1,2}}(?={CHOICE}(?:none|[a-d])\b)"
+    r"|(?:^|(?<=[.,] )|(?<=\n))(?=(?:choice|option|sequence) \(?[a-d]\)? (?:matches|follows|fits)"
+    r" the (?:same )?(?:rule|pattern)\.\Z)"
+    rf"|\bonly (?={CHOICE}[a-d]\)? (?:matches|follows|fits))"
+)
+
+
+def pick(text: str) -> tuple[int, int | None] | None:
+    if re.fullmatch(rf"{CHOICE}(?:none|[a-d])[)\].]{{0,2}}", text):
+        return len(text), head_pick(text)
+    said = next((m for m in last_first(_SAID, text) if not is_supposed(text, m.start())), None)
+    return (said.end(), head_pick(after(text, said.end()))) if said else None
+
+
+def yes_or_no(text: str) -> tuple[int, bool] | None:
+    """A reply of one word, or one that ends in "the answer is yes"."""
+    last = re.search(r"(?:\A|\bthe answer is:?\s{1,2})(yes|no)[.!]?\Z", text)
+    return (len(text), last[1] == "yes") if last and not is_supposed(text, last.start()) else None
+
+
+def _is_program(words: str) -> bool:
+    return bool(words) and all(word in stack.WORDS for word in words.lower().split())
+
+
+def program(text: str) -> tuple[int, str] | None:
+    """A stated answer, or the whole reply, if it has only known words."""
+    words, position = last_statement(text, _OTHER)
+    if _is_program(words):
+        return None if is_supposed(text, position) else (position, words)
+    is_alone = "\n" not in text.strip() or FENCED.fullmatch(text.strip().removesuffix("```"))
+    words = head_words(text, "") if is_alone else ""
+    is_program = _is_program(words) and not words.replace(" ", "").isdigit()
+    return (len(text), words) if is_program else None
