@@ -1,0 +1,94 @@
+"""What commit e84cdb4 wrote, and a copy of its YAML, still open and give the same numbers."""
+
+import csv
+import json
+from pathlib import Path
+
+import lm_eval
+import pytest
+from inspect_ai import score
+from inspect_ai.log import read_eval_log
+from inspect_ai.util import registry_create
+from lm_eval.tasks import TaskManager
+
+import sat_dataset
+from inspect_sat.report import figures
+from sat_dataset import baselines
+from tests.sat_lm_eval.test_task import Prefers
+from tests.support.runs import command, inspect_sat, metrics_of, run_inspect
+from tests.support.server import model_server
+
+STORED = Path(__file__).with_name("e84cdb4")
+LOGS = sorted((STORED / "logs").iterdir())
+
+
+def within(old, new):
+    """`new`, without the keys that were added since `old`."""
+    if isinstance(old, dict):
+        return {key: within(value, new[key]) for key, value in old.items()}
+    if isinstance(old, list):
+        return [within(one, other) for one, other in zip(old, new, strict=True)]
+    return pytest.approx(new) if isinstance(new, float) else new
+
+
+def test_the_folder_verifies_and_has_the_bundled_rows():
+    assert inspect_sat("verify", STORED / "dataset").exit_code == 0
+    for subset in ("paper", "twins", "lineups", "quartets"):
+        rows = sat_dataset.load(subset, dataset=STORED / "dataset").to_list()
+        assert rows[0] == sat_dataset.load(subset)[0]
+
+
+def test_the_folder_gives_the_stored_runs_score():
+    old = next(log for log in map(read_eval_log, LOGS[:2]) if "shortcut" in log.eval.model)
+    options = {"subset": "twins", "dataset": str(STORED / "dataset")}
+    new = run_inspect("3sat_search", "baseline/shortcut", options, limit=12)
+    assert within(metrics_of(old), metrics_of(new)) == metrics_of(old)
+    hashes = {log.eval.metadata["inspect_sat"]["content_hash"] for log in (old, new)}
+    assert len(hashes) == 1
+
+
+def test_the_report_has_the_same_numbers(tmp_path, monkeypatch):
+    monkeypatch.setattr(figures, "render", lambda chart: {"svg": b"", "png": b""})
+    result = inspect_sat("report", STORED / "logs", STORED / "results", "--out", tmp_path)
+    assert "Skipped" not in result.stderr
+    for name, read in (("leaderboard.json", json.load), ("differences.csv", csv.DictReader)):
+        with (STORED / name).open() as one, (tmp_path / name).open() as other:
+            old, new = list(read(one)), list(read(other))
+        assert within(old, new) == old
+
+
+@pytest.mark.parametrize("path", LOGS, ids=lambda path: path.name.split("_")[1])
+def test_scoring_again_gives_the_same_numbers(path):
+    old = read_eval_log(path)
+    scorer = registry_create("scorer", "inspect_sat/verdict")
+    new = score(old, scorer, action="overwrite", model="baseline/random", display="none")
+    assert within(metrics_of(old), metrics_of(new)) == metrics_of(old)
+    answers = [[sample.scores["verdict"].answer for sample in log.samples] for log in (old, new)]
+    assert answers[0] == answers[1]
+
+
+def test_the_score_command_finds_the_scorer(tmp_path):
+    path = next(path for path in LOGS if "sat-modulo" in path.name)
+    arguments = ["--scorer", "inspect_sat/verdict", "--action", "overwrite"]
+    done = command("inspect", "score", path, *arguments, "--output-file", "new.eval", cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    old, new = (metrics_of(read_eval_log(log)) for log in (path, tmp_path / "new.eval"))
+    assert within(old, new) == old
+
+
+def test_a_copy_of_the_yaml_runs():
+    manager = TaskManager(include_defaults=False, include_path=STORED / "yaml")
+    with model_server(lambda prompt: baselines.answer("solver", prompt)) as server:
+        results = lm_eval.simple_evaluate(
+            "local-chat-completions",
+            {"model": "m", "base_url": f"{server.url}/v1/chat/completions"},
+            tasks=["sat_menu_twins"],
+            task_manager=manager,
+            apply_chat_template=True,
+            limit=2,
+        )
+    assert results["results"]["sat_menu_twins"]["pair_accuracy,none"] == 1
+    results = lm_eval.simple_evaluate(
+        Prefers("A"), tasks=["sequence_lineup_mc"], task_manager=manager, limit=8
+    )
+    assert results["results"]["sequence_lineup_mc"]["acc,none"] == 0.25
