@@ -5,7 +5,7 @@ import tempfile
 from statistics import fmean
 
 from benchmarks.process import BIN, compare, measure
-from sat_dataset.sat.paper import clause_counts
+from sat_dataset.sat.subsets.paper import clause_counts
 
 GRID = [(n, m) for n in range(3, 11) for m in clause_counts(n)]
 PLAIN = f"""
@@ -21,7 +21,7 @@ for n, m in {GRID}:
 SCALED = """
 import pathlib, sys
 from sat_dataset import generators
-from sat_dataset.sat import paper
+from sat_dataset.sat.subsets import paper
 paper.PER_CELL *= int(sys.argv[2])
 paper.TEST_PER_CELL *= int(sys.argv[2])
 generators.build(pathlib.Path(sys.argv[1]), subsets=["paper"])

@@ -16,8 +16,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from inspect_sat.commands.records import records
 from sat_dataset.grading import grade_record
-from sat_dataset.json_records import records
 from sat_dataset.sat.dimacs import parse_dimacs
 from sat_dataset.sequences.relay_prompts import read_prompts
 from sat_dataset.store.folder import on_disk

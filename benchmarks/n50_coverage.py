@@ -4,7 +4,7 @@ import numpy as np
 
 from sat_dataset.sat.labels import SIZES
 from sat_dataset.sat.n50 import estimate
-from sat_dataset.sat.twins import LARGEST, PAIRS
+from sat_dataset.sat.subsets.twins import LARGEST, PAIRS
 
 
 def coverage(n50, slope, runs):

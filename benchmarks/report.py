@@ -42,7 +42,7 @@ def real_log(folder: Path) -> tuple[dict[str, Any], dict[str, Any]]:
 
 def samples(template: dict[str, Any], rows: list[Any], skill: float) -> Iterator[dict[str, Any]]:
     """The template, changed for each row in turn. The model fails most near the threshold."""
-    from inspect_sat.metadata import as_metadata
+    from inspect_sat.adapter.metadata import as_metadata
     from sat_dataset.catalogue import TASKS
     from sat_dataset.metrics import measures
 

@@ -5,7 +5,7 @@ import numpy as np
 import sat_dataset
 from benchmarks.features import choice_features
 from benchmarks.shortcuts import by_choice, classifiers, generators_features, picked_right
-from sat_dataset.sequences import quartets
+from sat_dataset.sequences.subsets import quartets
 
 SEEDS = (1, 2, 3, 4)
 FAMILIES = {

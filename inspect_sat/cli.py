@@ -1,18 +1,15 @@
-"""The `inspect-sat` command. Each verb imports what it needs, so that the others start fast."""
+"""The `inspect-sat` command."""
 
-import json
 import logging
-import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
-from inspect_sat.stack_cli import stack
+from inspect_sat.commands import dataset, grade, stack
 from sat_scorers.errors import InputError
 
 _PATH = click.Path(path_type=Path)
-_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
 class _Command(click.Group):
@@ -36,100 +33,10 @@ def main(context: click.Context) -> None:
         logging.basicConfig(format="Warning: %(message)s")
 
 
-main.add_command(stack)
-
-
-def _or_bundled(folder: Path | None) -> Path:
-    from sat_dataset.store.folder import BUNDLED
-
-    return folder or BUNDLED
-
-
-@main.command()
-@click.option("--out", required=True, type=_PATH, help="The folder to write.")
-@click.option("--seed", type=click.IntRange(0), help="Default: that of the bundled copy.")
-@click.option("--subset", multiple=True, help="paper, twins, lineups or quartets. Default: all.")
-def build(out: Path, seed: int | None, subset: tuple[str, ...]) -> None:
-    """Write a dataset folder in the Hub's layout."""
-    from sat_dataset import generators
-
-    names = generators.build(out, generators.BUNDLED_SEED if seed is None else seed, subset)
-    click.echo(f"Wrote {', '.join(names)} to {out}.")
-
-
-@main.command()
-@click.option("--out", required=True, type=_PATH, help="The Parquet file to write.")
-def rules(out: Path) -> None:
-    """Make the package's catalogue of sequence rules again, from all programs of six words."""
-    from sat_dataset.sequences.rules import write_catalogue
-
-    with out.open("ab"):  # Fails now, not minutes later, if the file cannot be written.
-        write_catalogue(out)
-    click.echo(f"Wrote {out}.")
-
-
-@main.command()
-@click.argument("folder", required=False, type=_FOLDER)
-def verify(folder: Path | None) -> None:
-    """Derive every label in FOLDER again. Default: the bundled copy."""
-    from sat_dataset.verify import verify
-
-    verify(_or_bundled(folder))
-    click.echo("Every row and hash is right.")
-
-
-@main.command()
-@click.argument("folder", required=False, type=_FOLDER)
-@click.option("--out", required=True, type=_PATH, help="The folder to write.")
-def describe(folder: Path | None, out: Path) -> None:
-    """Draw the statistics and the phase transition of FOLDER. Default: the bundled copy."""
-    from inspect_sat.report.describe import describe
-
-    describe(_or_bundled(folder), out)
-
-
-@main.command()
-@click.argument("repo_id")
-@click.option("--from", "folder", type=_FOLDER, help="Default: the bundled copy.")
-@click.option("--private", is_flag=True, help="Make the repo private.")
-@click.option("--dry-run", is_flag=True, help="Verify and list the files, but upload nothing.")
-def publish(repo_id: str, folder: Path | None, private: bool, dry_run: bool) -> None:
-    """Upload a dataset folder to the Hub, and print the revision to pin."""
-    from sat_dataset.publish import publish
-
-    click.echo(publish(repo_id, _or_bundled(folder), private=private, dry_run=dry_run))
-
-
-@main.command()
-@click.argument("file", type=click.Path(allow_dash=True))
-@click.option("--dataset", help="The folder or Hub repo that the ids are from.")
-@click.option("--dataset-revision", help="The revision of that Hub repo.")
-def grade(file: str, dataset: str | None, dataset_revision: str | None) -> None:
-    """Grade replies made elsewhere: JSON Lines in FILE (or -), one verdict a line out.
-
-    Each line has "task", "reply", and a row's "id" or the problem itself: "clauses" (with
-    "items" for a menu) or "problem" (a share code).
-    """
-    from sat_dataset.grading import grade_record
-    from sat_dataset.json_records import records
-    from sat_dataset.store.source import open_source
-    from sat_dataset.textfiles import as_text, open_binary
-
-    source = open_source(dataset, dataset_revision)
-    graded = failed = 0
-    with as_text(sys.stdin.buffer if file == "-" else open_binary(Path(file)), file) as stream:
-        for number, record in records(stream):
-            try:
-                verdict = grade_record(record, source)
-                click.echo(json.dumps({"record": graded + failed + 1, **verdict}))
-                graded += 1
-            except InputError as error:
-                click.echo(f"{file}, line {number}: {error}", err=True)
-                failed += 1
-    if failed:
-        raise InputError(f"{failed} of {graded + failed} lines could not be graded.")
-    if not graded:
-        raise InputError(f"{file} has no replies. Give one JSON object a line.")
+for verb in (dataset.build, dataset.rules, dataset.verify, dataset.describe, dataset.publish):
+    main.add_command(verb)
+main.add_command(grade.grade)
+main.add_command(stack.stack)
 
 
 @main.command()

@@ -8,7 +8,7 @@ from sat_scorers.errors import without_traceback
 
 
 def _task(name: str, arguments: dict[str, Any]) -> Task:
-    from inspect_sat.assemble import assemble
+    from inspect_sat.adapter.assemble import assemble
 
     with without_traceback():
         return assemble(name, arguments)

@@ -7,8 +7,9 @@ from pathlib import Path
 import pyarrow as pa
 
 from sat_dataset.options import Options
-from sat_dataset.sat import counting, paper, twins
-from sat_dataset.sequences import lineups, quartets
+from sat_dataset.sat import counting
+from sat_dataset.sat.subsets import paper, twins
+from sat_dataset.sequences.subsets import lineups, quartets
 from sat_dataset.store.write import earlier_subsets, write_subsets
 from sat_scorers.errors import InputError, check_choice
 

@@ -5,20 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
-from sat_scorers.errors import InputError
+from sat_scorers.errors import InputError, whole_number
 
 _WHOLE_NUMBERS = ("fresh_seed", "min_vars", "max_vars", "difficulty", "shots")
 _COMMAS = " Inspect's -T splits a value at its commas: use a name without one."
-
-
-def whole_number(name: str, value: object, least: int = 0, most: int | None = None) -> int:
-    """`value` as an integer in the range, or an error that gives the range."""
-    if isinstance(value, str) and value.isascii() and value.isdigit() and len(value) < 100:
-        value = int(value)
-    if type(value) is not int or value < least or (most is not None and value > most):
-        span = f"of {least} or more" if most is None else f"from {least} to {most}"
-        raise InputError(f"{name} must be a whole number {span}, not {value!r:.60}.")
-    return value
 
 
 @dataclass(frozen=True)

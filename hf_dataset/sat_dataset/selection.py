@@ -8,14 +8,14 @@ import numpy as np
 import pyarrow as pa
 
 from sat_dataset.catalogue import SUBSETS, Task
-from sat_dataset.options import Options, whole_number
+from sat_dataset.options import Options
 from sat_dataset.row import Row
 from sat_dataset.sat.labels import no_such_size
 from sat_dataset.sequences.prompts import ProgramForm
 from sat_dataset.store.folder import Source
 from sat_dataset.store.source import open_source
 from sat_dataset.store.tables import content_hash
-from sat_scorers.errors import InputError, check_choice
+from sat_scorers.errors import InputError, check_choice, whole_number
 
 logger = logging.getLogger(__name__)
 

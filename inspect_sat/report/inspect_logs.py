@@ -12,8 +12,8 @@ from zipfile import ZipFile
 from inspect_ai.log import EvalLog, EvalSample, read_eval_log, resolve_sample_attachments
 from inspect_ai.scorer import Score
 
-from inspect_sat.metadata import as_row
-from inspect_sat.relay import CONVERSATIONS, as_text
+from inspect_sat.adapter.metadata import as_row
+from inspect_sat.adapter.relay import CONVERSATIONS, as_text
 from inspect_sat.report.contestants import contestant, relevant
 from inspect_sat.report.records import (
     Contestant,

@@ -9,7 +9,7 @@ from inspect_sat.report.charts import Chart, Panel, Point, Series
 from inspect_sat.report.intervals import Value, amount, share
 from inspect_sat.report.names import grouped
 from sat_dataset.sat.cells import random_clauses
-from sat_dataset.sat.paper import regions
+from sat_dataset.sat.subsets.paper import regions
 from sat_scorers.sat.formula import Clauses
 from sat_scorers.sat.solver import effort
 

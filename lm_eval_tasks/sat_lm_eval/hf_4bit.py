@@ -1,7 +1,7 @@
 """`--model hf-4bit`: lm-eval's Hugging Face model, in 4-bit."""
 
 # ruff: noqa: E402
-from sat_dataset.local_models.extra import require_extra
+from sat_local.extra import require_extra
 
 require_extra()
 
@@ -12,9 +12,9 @@ from typing import Any
 from lm_eval.models.huggingface import HFLM
 from lm_eval.models.utils import normalize_gen_kwargs
 
-from sat_dataset.local_models.arguments import SPREADS, read_arguments
-from sat_dataset.local_models.context import reply_limit, too_long
-from sat_dataset.local_models.loading import announce, loading, plan, quantize_experts, this_machine
+from sat_local.arguments import SPREADS, read_arguments
+from sat_local.context import reply_limit, too_long
+from sat_local.loading import announce, loading, plan, quantize_experts, this_machine
 from sat_scorers.errors import InputError, without_traceback
 
 _COMMAND_LINE_DEFAULT = "cuda:0"

@@ -210,8 +210,8 @@ def test_what_cannot_work_says_why(load, tiny, arguments, message):
 def test_transformers_is_asked_to_spread_the_model_over_four_pretended_gpus(tiny, monkeypatch):
     import transformers
 
-    from sat_dataset.local_models import loading
-    from sat_dataset.local_models.machine import Machine
+    from sat_local import loading
+    from sat_local.machine import Machine
 
     def record(*_, device_map, attn_implementation, dtype, **__):
         raise RuntimeError(f"{device_map} {attn_implementation} {dtype}")

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from inspect_sat.commands.records import records
 from sat_dataset.catalogue import find_task
 from sat_dataset.grading import grade_record
-from sat_dataset.json_records import records
 from sat_dataset.store.folder import on_disk
 from sat_scorers import InputError
 from tests.support.memory import under_a_memory_cap

@@ -4,8 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from sat_dataset.json_records import records
-from sat_dataset.textfiles import as_text, open_binary
+from inspect_sat.commands.records import records
+from sat_files.text import as_text, open_binary
 from sat_scorers import InputError
 from tests.support.runs import ROOT
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from sat_dataset.row import Row
 from sat_dataset.sat.counting import can_count, count_models
-from sat_dataset.sat.paper import regions
+from sat_dataset.sat.subsets.paper import regions
 from sat_scorers.sat import solver
 from sat_scorers.sat.formula import TRUTH_TABLE_VARS, count_by_truth_table, unsatisfied
 

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sat_dataset.options import whole_number
 from sat_dataset.row import Row
 from sat_dataset.sat.menus import people
 from sat_dataset.sat.prompts import FORMATS, MENU_SEARCH
-from sat_scorers.errors import check_choice
+from sat_scorers.errors import check_choice, whole_number
 from sat_scorers.sat.formula import unsatisfied
 from sat_scorers.sat.grade import Invalid, read_clauses, read_values
 from sat_scorers.sat.notation import write_lists

@@ -7,7 +7,7 @@ from pathlib import Path
 import yaml
 
 from sat_dataset.sequences.prompts import CHOICES, EXAMPLES, LINEUP, SEEDS_NOTE
-from sat_dataset.textfiles import as_text, has_bad_bytes, open_binary
+from sat_files.text import as_text, has_bad_bytes, open_binary
 from sat_scorers.errors import InputError, check_choice
 
 PATTERN = "Pattern:\n"

@@ -6,8 +6,9 @@ import pytest
 import sat_dataset
 from benchmarks.n50_coverage import coverage
 from sat_dataset.generators import BUNDLED_SEED
-from sat_dataset.sat import n50, twins
+from sat_dataset.sat import n50
 from sat_dataset.sat.check import check_pairs
+from sat_dataset.sat.subsets import twins
 from sat_scorers.errors import InputError
 from sat_scorers.sat import solver
 

@@ -7,10 +7,10 @@ import pytest
 import sat_dataset
 from sat_dataset.catalogue import find_task
 from sat_dataset.generators import BUNDLED_SEED
-from sat_dataset.sequences import lineups, quartets
 from sat_dataset.sequences.check import check_row
 from sat_dataset.sequences.rules import shipped
 from sat_dataset.sequences.share_code import shared_row
+from sat_dataset.sequences.subsets import lineups, quartets
 from sat_scorers import stack
 from sat_scorers.errors import InputError
 from sat_scorers.sequences.terms import grow

@@ -39,7 +39,7 @@ def breakdown() -> Metric:
 @scorer(metrics=[accuracy(), stderr(cluster="cluster"), breakdown()])
 def verdict() -> Scorer:
     """Grade a sample of any inspect-sat task from its metadata and messages."""
-    from inspect_sat.grade_sample import grade_sample
+    from inspect_sat.adapter.grade_sample import grade_sample
 
     async def score(state: TaskState, target: Target) -> Score:
         return await grade_sample(state)

@@ -1,7 +1,7 @@
 """`hf-4bit/<name>`: Inspect's Hugging Face provider, in 4-bit."""
 
 # ruff: noqa: E402
-from sat_dataset.local_models.extra import require_extra
+from sat_local.extra import require_extra
 
 require_extra()
 
@@ -12,9 +12,9 @@ from inspect_ai.model._providers.hf import HuggingFaceAPI, hub_token
 from inspect_ai.tool import ToolChoice, ToolInfo
 
 from sat_dataset.catalogue import MAX_TOKENS
-from sat_dataset.local_models.arguments import read_arguments
-from sat_dataset.local_models.context import reply_limit
-from sat_dataset.local_models.loading import announce, loading, plan, quantize_experts
+from sat_local.arguments import read_arguments
+from sat_local.context import reply_limit
+from sat_local.loading import announce, loading, plan, quantize_experts
 from sat_scorers.errors import InputError
 
 _CONTEXT_NAMES = ("n_positions", "max_position_embeddings", "n_ctx")

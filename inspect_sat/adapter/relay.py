@@ -17,8 +17,8 @@ from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.tool import ToolDef
 from inspect_ai.util import span
 
-from inspect_sat.conversation import converse
-from inspect_sat.grade_sample import REPLIES, assistant_turns
+from inspect_sat.adapter.conversation import converse
+from inspect_sat.adapter.grade_sample import REPLIES, assistant_turns
 from sat_dataset.catalogue import MAX_TOKENS
 from sat_dataset.sequences.relay import ROLES, TOOL_TURNS, pass_on
 from sat_dataset.sequences.relay_prompts import EVAL_JS, EVAL_JS_ARGUMENT

@@ -11,8 +11,8 @@ from inspect_ai.dataset import MemoryDataset, Sample
 from inspect_ai.model import GenerateConfig
 from inspect_ai.solver import Solver, generate
 
-from inspect_sat.metadata import as_metadata
-from inspect_sat.scoring import verdict
+from inspect_sat.adapter.metadata import as_metadata
+from inspect_sat.adapter.scoring import verdict
 from sat_dataset.catalogue import MAX_TOKENS, find_task
 from sat_dataset.metrics import cluster
 from sat_dataset.options import Options
@@ -31,7 +31,7 @@ class _Plan:
 
 
 def _modulo(selection: Selection, arguments: Mapping[str, Any]) -> _Plan:
-    from inspect_sat.modulo import with_solver, with_verifier
+    from inspect_sat.adapter.modulo import with_solver, with_verifier
     from sat_dataset.sat.modulo import note
 
     helper, rounds = arguments["helper"], arguments["rounds"]
@@ -41,7 +41,7 @@ def _modulo(selection: Selection, arguments: Mapping[str, Any]) -> _Plan:
 
 
 def _explain(arguments: Mapping[str, Any]) -> _Plan:
-    from inspect_sat.relay import relay
+    from inspect_sat.adapter.relay import relay
     from sat_dataset.rng import tag
     from sat_dataset.sequences.relay import alice_prompt
     from sat_dataset.sequences.relay_prompts import read_prompts

@@ -5,8 +5,8 @@ from inspect_ai.model import ChatMessageUser, get_model
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.tool import ToolDef
 
-from inspect_sat.conversation import converse
-from inspect_sat.metadata import as_row
+from inspect_sat.adapter.conversation import converse
+from inspect_sat.adapter.metadata import as_row
 from sat_dataset.sat import modulo
 
 

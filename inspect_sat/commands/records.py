@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import TextIO
 
-from sat_dataset.textfiles import has_bad_bytes
+from sat_files.text import has_bad_bytes
 from sat_scorers.errors import InputError
 
 MAX_CHARACTERS = 32_000_000

@@ -8,7 +8,6 @@ from typing import Any
 
 import pyarrow as pa
 
-from sat_dataset.options import whole_number
 from sat_dataset.progress import track
 from sat_dataset.rng import Rng, spread, tag
 from sat_dataset.sequences.filters import kept_sequences
@@ -17,7 +16,7 @@ from sat_dataset.sequences.rules import Rule, shipped
 from sat_dataset.sequences.scan import LONGEST
 from sat_dataset.store.cache import cached
 from sat_dataset.store.schemas import SEQUENCES
-from sat_scorers.errors import InputError
+from sat_scorers.errors import InputError, whole_number
 
 logger = logging.getLogger(__name__)
 

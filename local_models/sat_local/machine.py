@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from sat_dataset.local_models.arguments import SPREADS
+from sat_local.arguments import SPREADS
 from sat_scorers.errors import InputError
 
 FLASH = "flash_attention_2"

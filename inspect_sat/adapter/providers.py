@@ -7,7 +7,7 @@ from sat_scorers.errors import without_traceback
 
 @modelapi(name="baseline")
 def baseline() -> type[ModelAPI]:
-    from inspect_sat.baseline import BaselineAPI
+    from inspect_sat.adapter.baseline import BaselineAPI
 
     return BaselineAPI
 
@@ -15,6 +15,6 @@ def baseline() -> type[ModelAPI]:
 @modelapi(name="hf-4bit")
 def hf_4bit() -> type[ModelAPI]:
     with without_traceback():
-        from inspect_sat.hf_4bit import FourBitAPI
+        from inspect_sat.adapter.hf_4bit import FourBitAPI
 
     return FourBitAPI

@@ -11,8 +11,8 @@ import torch
 import transformers
 from bitsandbytes.nn.parametrize import replace_parameter_4bit
 
-from sat_dataset.local_models.arguments import Arguments
-from sat_dataset.local_models.machine import (
+from sat_local.arguments import Arguments
+from sat_local.machine import (
     FLASH,
     Machine,
     choose_attention,

@@ -18,7 +18,7 @@ from sat_dataset.sat.cells import random_clauses
 from sat_dataset.sat.counting import count_models
 from sat_dataset.sat.labels import SIZES, labelled, larger_sizes, no_such_size, out_of_time
 from sat_dataset.sat.menus import foods
-from sat_dataset.sat.paper import SHOTS
+from sat_dataset.sat.subsets.paper import SHOTS
 from sat_dataset.store.cache import cached
 from sat_dataset.store.schemas import SCHEMAS
 from sat_scorers.sat import solver

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from sat_dataset.options import whole_number
-from sat_scorers.errors import InputError, check_choice
+from sat_scorers.errors import InputError, check_choice, whole_number
 
 DTYPES = ("bfloat16", "float16", "float32")
 SPREADS = ("auto", "balanced", "balanced_low_0", "sequential")

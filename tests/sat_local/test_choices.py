@@ -4,10 +4,10 @@ import sys
 
 import pytest
 
-from sat_dataset.local_models.arguments import Arguments, read_arguments
-from sat_dataset.local_models.context import reply_limit
-from sat_dataset.local_models.extra import require_extra
-from sat_dataset.local_models.machine import (
+from sat_local.arguments import Arguments, read_arguments
+from sat_local.context import reply_limit
+from sat_local.extra import require_extra
+from sat_local.machine import (
     FLASH,
     Machine,
     choose_attention,

@@ -6,7 +6,7 @@ import anyio
 from inspect_ai.scorer import CORRECT, INCORRECT, NOANSWER, Score
 from inspect_ai.solver import TaskState
 
-from inspect_sat.metadata import as_row
+from inspect_sat.adapter.metadata import as_row
 from sat_dataset.catalogue import find_task
 from sat_dataset.metrics import measures
 from sat_scorers.errors import InputError

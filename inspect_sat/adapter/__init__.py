@@ -1,0 +1,1 @@
+"""The catalogue in Inspect's terms, and the models that the plugin adds."""
