@@ -2,7 +2,6 @@
 
 import json
 import sys
-from pathlib import Path
 
 import click
 
@@ -26,7 +25,7 @@ def grade(file: str, dataset: str | None, dataset_revision: str | None) -> None:
 
     source = open_source(dataset, dataset_revision)
     graded = failed = 0
-    with as_text(sys.stdin.buffer if file == "-" else open_binary(Path(file)), file) as stream:
+    with as_text(sys.stdin.buffer if file == "-" else open_binary(file), file) as stream:
         for number, record in records(stream):
             try:
                 verdict = grade_record(record, source)

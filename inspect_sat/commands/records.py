@@ -1,117 +1,98 @@
-"""The records of a JSON Lines file, or of JSON saved in its place, one at a time."""
+"""The objects in JSON Lines, a JSON array or indented JSON, each as soon as it is whole."""
 
 import json
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from contextlib import suppress
 from typing import TextIO
 
-from sat_files.text import has_bad_bytes
+from sat_files.text import NOT_UTF8, has_bad_bytes
 from sat_scorers.errors import InputError
 
 MAX_CHARACTERS = 32_000_000
 MAX_VALUES = 1_000_000
-MAX_NESTING = 1_000
 
-Lines = Iterator[tuple[int, str | InputError]]
-
-_STRING = r'"(?:[^"\\]++|\\.)*+"?'
-_TOKEN = re.compile(rf'{_STRING}|[\[\]{{}}]|[^\s,"\[\]{{}}]++')
-_TOO_LONG = f"longer than the limit of {MAX_CHARACTERS:,} characters."
-_TOO_MANY = f"past the limit of {MAX_VALUES:,} JSON values. Leave out other keys."
-_TOO_DEEP = "nested too deeply. Leave out other keys."
-
-
-def _has_too_many_values(text: str) -> bool:
-    """Parsed values take about 30 times the memory of their text, so they are counted first."""
-    if sum(map(text.count, ",[{")) <= MAX_VALUES:
-        return False
-    outside_strings, strings = re.subn(_STRING, "", text, count=MAX_VALUES)
-    return strings == MAX_VALUES or sum(map(outside_strings.count, ",[{")) > MAX_VALUES
+_TOO_LONG = f"longer than the limit of {MAX_CHARACTERS:,} characters. Cut the reply."
+_UNCLOSED = "the JSON that starts here is never closed. Check that the file is whole."
+_decode = json.JSONDecoder(strict=False).raw_decode
+# Files that were joined keep their byte-order marks, and DOS ends a file with Ctrl-Z.
+_NEXT = re.compile(r"(?P<array>\[\s*+(?=[{\]]|\Z))|[^\s,\ufeff\x1a]|\Z")
+_TRAILING = re.compile(r"[ \t,\]]*+[^\s{\[\ufeff\x1a]")
+_VALUE = r'(?:"(?:[^"\\]++|\\.)*+"?|[^",\[{]++)*+[,\[{]'
+_ALL_VALUES = re.compile(f"(?:{_VALUE}){{{MAX_VALUES}}}+", re.S)
 
 
-def _decode(text: str) -> object:
-    """The JSON value in the text, or the error to report."""
-    if has_bad_bytes(text):
-        return InputError("not valid UTF-8. Save the file as UTF-8 or UTF-16.")
-    if _has_too_many_values(text):
-        return InputError(_TOO_MANY)
-    try:
-        return json.loads(text, strict=False)
-    except RecursionError:
-        return InputError(_TOO_DEEP)
-    except json.JSONDecodeError as error:
-        cause = f"{error.msg.removesuffix(' at')} at column {error.colno}"
-        return InputError(f"not valid JSON ({cause}). Each line must be one JSON object.")
-    except ValueError:
-        return InputError("has a number that is too long. Give it as text.")
-
-
-def _lines(stream: TextIO) -> Lines:
-    """The lines that are not blank, by number."""
-    for number, line in enumerate(iter(lambda: stream.readline(MAX_CHARACTERS + 1), ""), 1):
-        if len(line.removesuffix("\n")) > MAX_CHARACTERS:
+def _lines(stream: TextIO, until: str = "", at_least: int = 0) -> str:
+    """Whole lines, up to one that holds `until`. A line that is too long turns into its error."""
+    text = ""
+    while len(text) <= MAX_CHARACTERS and (line := stream.readline(MAX_CHARACTERS + 1)):
+        if len(line) > MAX_CHARACTERS and not line.endswith("\n"):
             while line and not line.endswith("\n"):
                 line = stream.readline(1 << 20)
-            yield number, InputError(f"{_TOO_LONG} Give one reply a line, and cut longer ones.")
-        # Files that were joined keep their byte-order marks, and DOS ends a file with Ctrl-Z.
-        elif line := line.strip().strip("\ufeff\x1a"):
-            yield number, line
+            line = f"{_TOO_LONG}\n"
+        text += line
+        if until in line and len(text) >= at_least:
+            break
+    return text
 
 
-def _objects(lines: Lines) -> Lines:
-    """Each object of an array or of indented JSON, with the line where it starts.
-
-    After an error outside an object's own text, where the next one starts is not known.
-    """
-    parts: list[str] = []
-    first = array_line = size = tokens = depth = 0
-    for number, line in lines:
-        if isinstance(line, InputError):
-            yield number, line
-            return
-        start = 0
-        for match in _TOKEN.finditer(line):
-            token = line[match.start()]
-            if depth == 0 and token == ("]" if array_line else "["):
-                array_line = 0 if array_line else number
-                continue
-            if depth == 0 and token != "{":
-                yield number, InputError(f"expected a JSON object, not {match[0][:20]!r}.")
-                return
-            if depth == 0:
-                first, start, parts, size, tokens = number, match.start(), [], 0, 0
-            depth += (token in "[{") - (token in "]}")
-            tokens += 1
-            if depth > MAX_NESTING or tokens > MAX_VALUES:
-                yield first, InputError(_TOO_DEEP if depth > MAX_NESTING else _TOO_MANY)
-                return
-            if depth == 0:
-                yield first, "".join([*parts, line[start : match.end()]])
-        if depth:
-            parts.append(f"{line[start:]}\n")
-            size += len(parts[-1])
-            if size > MAX_CHARACTERS or len(parts) > MAX_VALUES:
-                yield first, InputError(f"the object that starts here is {_TOO_LONG}")
-                return
-    if depth or array_line:
-        message = "the JSON that starts here is never closed. Check that the file is whole."
-        yield first if depth else array_line, InputError(message)
-
-
-def _is_json_lines(first: str = "", second: str = "") -> bool:
-    """Whether a file that starts with these lines is JSON Lines, perhaps with a bad first one."""
-    if second.startswith("{") and second.endswith("}") and not first.endswith(("[", ",")):
-        return True
-    return not re.match(r'\[\s*(?:\{|\]\s*\Z)|\{\n"', f"{first[:80]}\n{second[:80]}")
+def _object(text: str, start: int, in_array: bool) -> tuple[object, int] | None:
+    """The object at `start` and its length, or None if it goes on in the next line."""
+    if text[start] != "{":
+        stray = f"must be a JSON object, not {text[start : start + 20].splitlines()[0]!r}."
+        raise InputError(_TOO_LONG if text.startswith(_TOO_LONG, start) else stray)
+    try:
+        # Parsed values take about 30 times the memory of their text, so many are counted first.
+        with suppress(json.JSONDecodeError):
+            return _decode(text[start : start + MAX_VALUES])
+        limit = _ALL_VALUES.match(text, start)
+        return _decode(text[start : limit.end() if limit else None])
+    except json.JSONDecodeError as error:
+        seen = error.doc
+        is_cut = error.pos == len(seen) or error.msg.startswith("Unterminated")
+        cause = f"not valid JSON ({error.msg.removesuffix(' at')} at column {error.colno})."
+        if is_cut and limit:
+            cause = f"past the limit of {MAX_VALUES:,} JSON values. Leave out other keys."
+        elif len(seen) > MAX_CHARACTERS or seen.startswith(_TOO_LONG, error.pos):
+            cause = _TOO_LONG
+        elif is_cut and (in_array or seen.count("\n") > 1 or seen.rstrip()[-1] in "{[,:"):
+            return None
+    except RecursionError:
+        cause = "nested too deeply. Leave out other keys."
+    except ValueError:
+        cause = "has a number that is too long. Give it as text."
+    raise InputError(cause)
 
 
 def records(stream: TextIO) -> Iterator[tuple[int, object]]:
     """Each record's line number, and its value or its `InputError`."""
-    rest = _lines(stream)
-    head = list(islice(rest, 2))
-    lines: Lines = chain(head, rest)
-    if not _is_json_lines(*(str(text) for _, text in head)):
-        lines = _objects(lines)
-    for number, text in lines:
-        yield number, _decode(text) if isinstance(text, str) else text
+    text, at, number, array_line = "", 0, 1, 0
+    failed = in_broken_object = False
+    while mark := _NEXT.search(text, at):
+        start, end = mark.span()
+        number += text.count("\n", at, start)
+        if start == len(text):
+            text, start, end = _lines(stream), 0, 0
+            if not text:
+                break
+        elif mark["array"] or (mark[0] == "]" and (array_line or failed)):
+            array_line = number if mark["array"] else 0
+        else:
+            try:
+                while not (found := _object(text, start, bool(array_line))):
+                    size = len(text) - start  # Doubling keeps a long object's parsing linear.
+                    if not (more := _lines(stream, "}", size if size > 10_000 else 0)):
+                        raise InputError(_UNCLOSED)
+                    text, start = text[start:] + more, 0
+                end, in_broken_object = start + found[1], False
+                if _TRAILING.match(text, end):
+                    raise InputError("not valid JSON (text after the object).")
+                yield number, InputError(NOT_UTF8) if has_bad_bytes(text[start:end]) else found[0]
+            except InputError as error:
+                if mark[0] == "{" or not in_broken_object:
+                    yield number, error
+                end, failed = text.find("\n", start) + 1 or len(text), True
+                in_broken_object |= mark[0] == "{" and end < len(text)
+        number, at = number + text.count("\n", start, end), end
+    if array_line and not failed:
+        yield array_line, InputError(_UNCLOSED)

@@ -6,6 +6,7 @@ import sys
 import tarfile
 import zipfile
 
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -64,6 +65,7 @@ SAVED = {
     "bzip2": bz2.compress(DATA),
     "xz": lzma.compress(DATA),
     "lzma": lzma.compress(DATA, lzma.FORMAT_ALONE),
+    "zstd": pa.compress(DATA, "zstd", asbytes=True),
     "zip": zipped({"a/f.CNF": DATA, "__MACOSX/a/._f.cnf": b"\0", "README": b"x"}),
     "tar.gz": tarred({"./f.cnf.gz": gzip.compress(DATA), "f.cnf.out": b"s SATISFIABLE"}),
 }
@@ -116,7 +118,7 @@ BROKEN = {
     "cut gzip": (SAVED["gzip"][:-12], "f.cnf cannot be unpacked"),
     "cut zip": (SAVED["zip"][:-30], "f.cnf cannot be unpacked"),
     "zip with bzip2": (zipped({"f.cnf": DATA}, zipfile.ZIP_BZIP2), "another method"),
-    "zstd": (b"\x28\xb5\x2f\xfd....", "zstd"),
+    "cut zstd": (SAVED["zstd"][:-5], "f.cnf cannot be unpacked"),
     "packed twice": (gzip.compress(SAVED["gzip"]), "compressed or binary"),
     "other archive": (zipped({"f.txt": DATA}), "has no formulas"),
 }
@@ -155,6 +157,7 @@ def test_huge_input_is_refused_under_a_memory_cap(tmp_path):
     files = {
         "bomb.cnf.gz": gzip.compress(b" " * (1 << 20)) * 4096,
         "bomb.cnf.bz2": bz2.compress(b" " * (1 << 20)) * 4096,
+        "bomb.cnf.zst": pa.compress(b" " * (1 << 20), "zstd", asbytes=True) * 4096,
         "wide.cnf": b"1 " * 8_000_000,
         "tall.cnf": b"\n" * 16_000_000,
         "many.zip": zipped({f"{n}.cnf": b"1 0\nc" + b" " * 15_000_000 for n in range(5)}),

@@ -120,7 +120,7 @@ def test_an_object_in_an_array_has_the_line_where_it_starts():
     [
         ('[{"a": 1},\n{"a":', 2, "never closed"),
         ('[{"a": 1},\n', 1, "never closed"),
-        ('[{"a": 1},\n7]', 2, "expected a JSON object"),
+        ('[{"a": 1},\n7]', 2, "must be a JSON object"),
         ('[{"a": 1},\n{"a" 2}]', 2, "not valid JSON"),
     ],
 )

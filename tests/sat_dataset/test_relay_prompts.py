@@ -67,7 +67,7 @@ def test_huge_input_is_refused_under_a_memory_cap(tmp_path):
     with paths[2].open("wb") as file:
         file.truncate(1 << 30)
     errors = under_a_memory_cap("sat_dataset.sequences.relay_prompts:read_prompts", paths)
-    for error, cause in zip(errors, ["as text", "nested more", "longer than"], strict=True):
+    for error, cause in zip(errors, ["as text", "too deeply", "longer than"], strict=True):
         assert cause in error
 
 

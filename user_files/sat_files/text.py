@@ -1,48 +1,46 @@
 """Reading users' text files in the encodings that editors save."""
 
-import codecs
 import io
+import json
+import re
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
 from sat_scorers.errors import InputError
 
-# gzip, bzip2, xz, zstd, zip (which .xlsx and Inspect's .eval are too), Parquet and PDF.
-_BINARY = (b"\x1f\x8b", b"BZh9", b"\xfd7zX", b"\x28\xb5\x2f\xfd", b"PK\x03\x04", b"PAR1", b"%PDF")
-
-
-def _encoding(start: bytes) -> str:
-    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if len(start) >= 4 and start[:4].count(0) == 2:
-        return "utf-16-be" if start[0] == 0 else "utf-16-le"
-    return "utf-8-sig"
+NOT_UTF8 = "not valid UTF-8. Save the file as UTF-8 or UTF-16."
 
 
 def as_text(stream: BinaryIO, name: object = "The file") -> TextIO:
     """The stream as text with plain line ends. `has_bad_bytes` finds what did not decode."""
-    buffered = io.BufferedReader(stream)  # type: ignore[type-var]
+    # A second buffer around a pipe would wait until it is full.
+    buffered = stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(stream)  # type: ignore[type-var]
     start = buffered.peek(4)
-    if start.startswith(_BINARY):
+    encoding = json.detect_encoding(start)
+    if {"\0", "\ufffd"} <= set(start.decode(encoding, "replace")[:-1]):
         raise InputError(f"{name} is compressed or binary. Unpack it, or save it as plain text.")
-    encoding = _encoding(start)
-    errors = "surrogateescape" if encoding == "utf-8-sig" else "replace"
+    errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
     return io.TextIOWrapper(buffered, encoding=encoding, errors=errors)
 
 
 def has_bad_bytes(text: str) -> bool:
-    try:
-        text.encode()
-    except UnicodeEncodeError:
-        return True
-    return False
+    return not text.isascii() and re.search("[\ud800-\udfff]", text) is not None
 
 
-def open_binary(path: Path) -> BinaryIO:
+def open_binary(path: str | Path) -> BinaryIO:
     try:
-        return path.expanduser().open("rb")
+        return Path(path).expanduser().open("rb")
     except (OSError, ValueError, RuntimeError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         raise InputError(f"Cannot read {path}: {cause}. Check the path.") from None
+
+
+def read_text(path: str | Path, limit: int) -> str:
+    """All of a file that has at most `limit` characters."""
+    with open_binary(path) as stream:
+        text = as_text(stream, path).read(limit + 1)
+    if len(text) > limit:
+        raise InputError(f"{path} is longer than the limit of {limit:,} characters.")
+    if has_bad_bytes(text):
+        raise InputError(f"{path} is {NOT_UTF8}")
+    return text.removesuffix("\x1a")

@@ -1,20 +1,16 @@
 """The option `dimacs`: rows from the user's own file, archive or folder."""
 
-import bz2
-import gzip
 import io
 import logging
-import lzma
 import re
-import struct
 import tarfile
 import zipfile
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePath
-from typing import IO, Any
+from typing import IO
 
 import pyarrow as pa
+from xopen import xopen
 
 from sat_dataset.progress import track
 from sat_dataset.rng import Rng, tag
@@ -32,16 +28,6 @@ MAX_FILES = 10_000
 MAX_TOTAL_BYTES = 64 << 20
 MAX_TOTAL_LITERALS = 2_000_000
 
-_COMPRESSED: dict[bytes, Callable[[IO[bytes]], Any]] = {
-    b"\x1f\x8b": gzip.open,
-    b"BZh": bz2.open,
-    b"\xfd7zXZ": lzma.open,
-    b"\x5d\x00\x00": lzma.open,
-}
-_DAMAGED = (
-    *(zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, struct.error),
-    *(OSError, EOFError, ValueError, RuntimeError, MemoryError),
-)
 _NAME = re.compile(r"\.(?:cnf|dimacs)(?:\.txt)?(?:\.(?:gz|bz2|xz|lzma|zst|zip))?$", re.I)
 
 
@@ -50,35 +36,15 @@ def _is_formula(name: PurePath) -> bool:
     return not hidden and bool(_NAME.search(name.name))
 
 
-def _limited(stream: IO[bytes], name: str) -> bytes:
+def _unpacked(stream: IO[bytes], name: str) -> bytes:
     data = stream.read(MAX_BYTES + 1)
+    if len(data) <= MAX_BYTES:
+        # xopen tells the formats by their content, but for the older form of xz, .lzma.
+        known = "xz" if data.startswith(b"]\0\0") else None
+        data = xopen(io.BytesIO(data), "rb", threads=0, format=known).read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise InputError(f"{name} is past the limit of {MAX_BYTES >> 20} MB, once unpacked.")
     return data
-
-
-def _unpacked(stream: IO[bytes], name: str) -> bytes:
-    data = _limited(stream, name)
-    if data.startswith(b"\x28\xb5\x2f\xfd"):
-        raise InputError(f"{name} is compressed with zstd. Unpack it, or use gzip, bzip2 or xz.")
-    opener = next((opener for magic, opener in _COMPRESSED.items() if data.startswith(magic)), None)
-    return _limited(opener(io.BytesIO(data)), name) if opener else data
-
-
-def _zip_members(data: bytes) -> Iterator[tuple[str, IO[bytes]]]:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        for member in sorted(archive.infolist(), key=lambda member: member.filename):
-            # zipfile unpacks the other methods whole, however little is asked for.
-            if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise zipfile.BadZipFile("it uses another method than deflate")
-            yield member.filename, archive.open(member)
-
-
-def _tar_members(data: bytes) -> Iterator[tuple[str, IO[bytes]]]:
-    with tarfile.open(fileobj=io.BytesIO(data), mode="r:") as archive:
-        for member in sorted(archive, key=lambda member: member.name):
-            if member.isfile() and (stream := archive.extractfile(member)):
-                yield member.name, stream
 
 
 def _contents(path: Path) -> Iterator[tuple[str, bytes]]:
@@ -86,16 +52,26 @@ def _contents(path: Path) -> Iterator[tuple[str, bytes]]:
     try:
         with open_binary(path) as stream:
             data = _unpacked(stream, str(path))
-        is_zip, is_tar = data.startswith(b"PK\x03\x04"), data[257:263] in (b"ustar\0", b"ustar ")
-        if not (is_zip or is_tar):
+        members: Iterable[tuple[str, IO[bytes] | None]] = ()
+        if data[257:263] in (b"ustar\0", b"ustar "):
+            tar = tarfile.TarFile(fileobj=io.BytesIO(data))
+            files = sorted((one for one in tar if one.isfile()), key=lambda one: one.name)
+            members = ((one.name, tar.extractfile(one)) for one in files)
+        elif data.startswith(b"PK\x03\x04"):
+            archive = zipfile.ZipFile(io.BytesIO(data))
+            entries = sorted(archive.infolist(), key=lambda one: one.filename)
+            # zipfile unpacks the other methods whole, however little is asked for.
+            if any(one.compress_type > zipfile.ZIP_DEFLATED for one in entries):
+                raise zipfile.BadZipFile("it uses another method than deflate")
+            members = ((one.filename, archive.open(one)) for one in entries)
+        else:
             yield str(path), data
-            return
-        for name, member in _zip_members(data) if is_zip else _tar_members(data):
-            if _is_formula(PurePath(name)):
+        for name, member in members:
+            if member and _is_formula(PurePath(name)):
                 yield f"{path}/{name}", _unpacked(member, f"{path}/{name}")
     except InputError:
         raise
-    except _DAMAGED as error:
+    except Exception as error:  # Each format has errors of its own, with no common base.
         cause = str(error) or "it needs too much memory"
         raise InputError(f"{path} cannot be unpacked: {cause}. Give the plain file.") from None
 

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from pathlib import Path
 
 import yaml
 
 from sat_dataset.sequences.prompts import CHOICES, EXAMPLES, LINEUP, SEEDS_NOTE
-from sat_files.text import as_text, has_bad_bytes, open_binary
+from sat_files.text import has_bad_bytes, read_text
 from sat_scorers.errors import InputError, check_choice
 
 PATTERN = "Pattern:\n"
@@ -35,7 +34,6 @@ ASK_AGAIN = 'Your verdict could not be read. Reply with one line: "ANSWER: YES" 
 EVAL_JS = "Run JavaScript, and get the value that it returns as JSON, or the text of its error."
 EVAL_JS_ARGUMENT = "The body of an async function. Use return for the result."
 MAX_CHARACTERS = 100_000
-MAX_NESTING = 8
 
 _FIELD = re.compile(r"\{(\w+)\}")
 
@@ -45,53 +43,27 @@ def fill(template: str, **values: str) -> str:
     return _FIELD.sub(lambda field: values[field[1]], template)
 
 
-def _text(path: Path) -> str:
-    with open_binary(path) as stream:
-        text = as_text(stream, path).read(MAX_CHARACTERS + 1)
-    if len(text) > MAX_CHARACTERS:
-        raise InputError(f"{path} is longer than the limit of {MAX_CHARACTERS:,} characters.")
-    if has_bad_bytes(text):
-        raise InputError(f"{path} is not valid UTF-8. Save it as UTF-8 or UTF-16.")
-    return text.removesuffix("\x1a")
-
-
-def _is_too_deep(text: str) -> bool:
-    depth = 0
-    for event in yaml.parse(text, yaml.BaseLoader):
-        depth += isinstance(event, yaml.CollectionStartEvent)
-        depth -= isinstance(event, yaml.CollectionEndEvent)
-        if depth > MAX_NESTING:
-            return True
-    return False
-
-
-def _entries(path: Path) -> list[tuple[yaml.Node, yaml.Node]]:
-    """The file's keys and values as nodes, in which no alias is expanded and no tag is run."""
-    text = _text(path)
-    try:
-        is_too_deep = _is_too_deep(text)
-        root = None if is_too_deep else yaml.compose(text, yaml.BaseLoader)
-    except (yaml.YAMLError, ValueError, OverflowError) as error:  # The last two: a bad escape.
-        marked = isinstance(error, yaml.MarkedYAMLError) and error.problem_mark
-        line = f", line {marked.line + 1}" if marked else ""
-        cause = getattr(error, "problem", None) or str(error).partition("\n")[0]
-        raise InputError(
-            f"{path}{line}: not valid YAML ({cause:.200}). Indent each prompt below 'role: |'."
-        ) from None
-    if is_too_deep:
-        raise InputError(f"{path} is nested more than {MAX_NESTING} deep. Give 'role: text'.")
-    return list(root.value) if isinstance(root, yaml.MappingNode) else []
-
-
 def read_prompts(location: str | None) -> Mapping[str, str]:
     """Each role's template: from the YAML file if it has one, else the default."""
     if location is None:
         return DEFAULTS
-    entries = _entries(Path(location))
-    if not entries:
+    source = read_text(location, MAX_CHARACTERS)
+    try:
+        # Nodes keep their lines and repeated keys, and no alias is expanded or tag run.
+        root = yaml.compose(source, yaml.BaseLoader)
+    except RecursionError:
+        raise InputError(f"{location} is nested too deeply. Give 'role: text'.") from None
+    except (yaml.YAMLError, ValueError, OverflowError) as error:  # The last two: a bad escape.
+        mark = getattr(error, "problem_mark", None)
+        where = f"{location}, line {mark.line + 1}" if mark else location
+        cause = getattr(error, "problem", None) or str(error).partition("\n")[0]
+        raise InputError(
+            f"{where}: not valid YAML ({cause:.200}). Indent each prompt below 'role: |'."
+        ) from None
+    if not isinstance(root, yaml.MappingNode) or not root.value:
         raise InputError(f"{location} must map roles to prompts. The roles: {', '.join(DEFAULTS)}.")
     prompts: dict[str, str] = {}
-    for name, text in entries:
+    for name, text in root.value:
         role = name.value.lower() if isinstance(name.value, str) else "(not a name)"
         check_choice(f"role in {location}:", role, DEFAULTS)
         where = f"{location}, line {name.start_mark.line + 1}"

@@ -1,10 +1,6 @@
 """The dataset card, in the Hub's conventions."""
 
 from collections.abc import Mapping
-from typing import Any
-
-import pyarrow as pa
-import yaml
 
 from sat_dataset.store.folder import Subset
 from sat_dataset.store.schemas import SCHEMAS
@@ -72,38 +68,27 @@ The problems are synthetic and public. Surface statistics pass much of `paper` a
 """
 
 
-def _feature(kind: pa.DataType) -> Any:
-    return {"list": _feature(kind.value_type)} if pa.types.is_list(kind) else _dtype(kind)
-
-
-def _dtype(kind: pa.DataType) -> str:
-    return "float64" if kind == pa.float64() else str(kind)
-
-
-def _features(schema: pa.Schema) -> list[dict[str, Any]]:
-    return [
-        {"name": field.name}
-        | (_feature(field.type) if pa.types.is_list(field.type) else {"dtype": _dtype(field.type)})
-        for field in schema
-    ]
-
-
 def _size_category(rows: int) -> str:
     names = {1_000: "n<1K", 10_000: "1K<n<10K", 100_000: "10K<n<100K"}
     return next((name for limit, name in names.items() if rows < limit), "100K<n<1M")
 
 
 def card(subsets: Mapping[str, Subset]) -> str:
+    # These take over a second to import, which a run with a fresh seed need not pay.
+    from datasets import DatasetInfo, Features
+    from datasets.info import DatasetInfosDict
+    from huggingface_hub import DatasetCardData
+
     rows = sum(split.rows for subset in subsets.values() for split in subset.splits.values())
     first = next(iter(subsets))
-    header = {
-        "pretty_name": "inspect-sat",
-        "license": "mit",
-        "language": ["en"],
-        "task_categories": ["question-answering", "text-generation"],
-        "tags": ["reasoning", "sat", "number-sequences", "synthetic", "benchmark"],
-        "size_categories": [_size_category(rows)],
-        "configs": [
+    header = DatasetCardData(
+        pretty_name="inspect-sat",
+        license="mit",
+        language=["en"],
+        task_categories=["question-answering", "text-generation"],
+        tags=["reasoning", "sat", "number-sequences", "synthetic", "benchmark"],
+        size_categories=[_size_category(rows)],
+        configs=[
             {
                 "config_name": name,
                 **({"default": True} if name == first else {}),
@@ -111,10 +96,9 @@ def card(subsets: Mapping[str, Subset]) -> str:
             }
             for name, subset in subsets.items()
         ],
-        "dataset_info": [
-            {"config_name": name, "features": _features(SCHEMAS[name])} for name in subsets
-        ],
-    }
+    )
+    infos = {n: DatasetInfo(features=Features.from_arrow_schema(SCHEMAS[n])) for n in subsets}
+    DatasetInfosDict(infos).to_dataset_card_data(header)
     table = "\n".join(
         f"| `{name}` | "
         + ", ".join(f"{split} {entry.rows:,}" for split, entry in subset.splits.items())
@@ -122,4 +106,4 @@ def card(subsets: Mapping[str, Subset]) -> str:
         for name, subset in subsets.items()
     )
     text = _TEXT.format(canary=CANARY, table=table, first=first)
-    return f"---\n{yaml.safe_dump(header, sort_keys=False)}---\n{text}"
+    return f"---\n{header.to_yaml()}\n---\n{text}"
