@@ -20,11 +20,11 @@ for n, m in {GRID}:
 """
 SCALED = """
 import pathlib, sys
-from sat_dataset import generators
+from sat_dataset.build import build
 from sat_dataset.sat.subsets import paper
 paper.PER_CELL *= int(sys.argv[2])
 paper.TEST_PER_CELL *= int(sys.argv[2])
-generators.build(pathlib.Path(sys.argv[1]), subsets=["paper"])
+build(pathlib.Path(sys.argv[1]), 1, ["paper"])
 """
 
 

@@ -33,17 +33,18 @@ REPLIES = [
 
 def seconds_to_grade(task_name: str, piece: str, size: int) -> float:
     task = find_task(task_name)
-    table = on_disk().read("paper" if task.family == "sat" else "lineups", "test")
+    table = on_disk().read(task.subset.name, "test")
     rows = table.slice(0, 20).to_pylist()
     row = next(row for row in rows if row.get("program_examples", True))
     for placeholder, food in zip(("FOOD1", "FOOD2", "FOOD3"), row.get("items", ()), strict=False):
         piece = piece.replace(placeholder, food)
     reply = piece * (size // len(piece))
-    task.grade(row, reply[:1000])
+    problem = task.problem(row)
+    task.grade(problem, reply[:1000])
     repeats = 10 * MEGABYTE // size
     start = time.thread_time()
     for _ in range(repeats):
-        task.grade(row, reply)
+        task.grade(problem, reply)
     return (time.thread_time() - start) / repeats
 
 
@@ -57,11 +58,11 @@ def replies() -> None:
 
 def write_replies(path: Path, lines: int) -> None:
     """A right reply to each of the paper's first formulas, after ten lines of reasoning."""
-    form = find_task("3sat_search").form
+    task = find_task("3sat_search")
     with path.open("w", encoding="utf-8") as file:
         for batch in on_disk().read("paper", "full").slice(0, lines).to_batches(500):
             for row in batch.to_pylist():
-                reply = f"{REASONING * 10}ANSWER: {form.target(row)}"
+                reply = f"{REASONING * 10}ANSWER: {task.target(task.problem(row))}"
                 print(
                     json.dumps({"task": "3sat_search", "id": row["id"], "reply": reply}), file=file
                 )

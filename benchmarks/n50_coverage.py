@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from sat_dataset.n50 import estimate
 from sat_dataset.sat.labels import SIZES
-from sat_dataset.sat.n50 import estimate
 from sat_dataset.sat.subsets.twins import LARGEST, PAIRS
 
 

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import sat_dataset
 from benchmarks.process import BIN, compare, measure
-from sat_dataset.catalogue import TASKS
 from tests.support.server import model_server
 
 REPLY = "Try the first food.\n\nANSWER: no"
@@ -44,8 +43,10 @@ import runpy; runpy.run_path(sys.argv.pop(1), run_name="__main__")
 
 
 def main(folder, server):
-    prompt, rows = TASKS["sat_menu"].prompter(), sat_dataset.load("paper").select(range(400))
-    lines = [json.dumps({"input": prompt(row), "target": "no"}) for row in rows]
+    rows = sat_dataset.load("paper").select(range(400))
+    lines = [
+        json.dumps({"input": sat_dataset.prompt("sat_menu", row), "target": "no"}) for row in rows
+    ]
     (folder / "rows.jsonl").write_text("\n".join(lines))
     (folder / "bare.py").write_text(BARE_INSPECT)
     (folder / "bare.yaml").write_text(BARE_LM_EVAL)

@@ -49,17 +49,18 @@ def samples(template: dict[str, Any], rows: list[Any], skill: float) -> Iterator
     task, rng = TASKS["3sat_search"], random.Random(skill)
     prompt = task.prompter()
     for row in rows:
+        problem = task.problem(row)
         hardness = 1 / (1 + (row["alpha"] - 4.5) ** 2)
         knows = rng.random() > hardness * (1 - skill)
-        reply = f"{REASONING}ANSWER: {task.form.target(row) if knows else '{1: True}'}"
-        template |= {"id": row["id"], "input": prompt(row)}
+        reply = f"{REASONING}ANSWER: {task.target(problem) if knows else '{1: True}'}"
+        template |= {"id": row["id"], "input": prompt(problem)}
         template["metadata"] |= as_metadata(row) | {"cluster": row["id"]}
         template["messages"][0]["content"] = template["input"]
         template["messages"][1]["content"] = reply
         template["output"]["choices"][0]["message"]["content"] = reply
         template["output"]["completion"] = reply
         template["scores"]["verdict"]["metadata"]["measures"] = measures(
-            row, task.grade(row, reply)
+            task.subset, row, task.grade(problem, reply)
         )
         yield template
 

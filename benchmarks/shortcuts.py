@@ -11,7 +11,7 @@ from sklearn.preprocessing import StandardScaler
 
 import sat_dataset
 from benchmarks.features import choice_features, formula_features
-from sat_dataset import baselines, metrics
+from sat_dataset import baselines
 from sat_dataset.catalogue import TASKS
 from sat_dataset.sequences import surface
 
@@ -25,8 +25,13 @@ def classifiers():
     }
 
 
+def cluster(row):
+    return row.get("pair") or row.get("quartet") or row["id"]
+
+
 def baseline_score(name, task, rows):
     task, prompt = TASKS[task], TASKS[task].prompter()
+    rows = map(task.problem, rows)
     return np.mean(
         [task.grade(r, baselines.answer(name, prompt(r))).outcome == "correct" for r in rows]
     )
@@ -34,7 +39,7 @@ def baseline_score(name, task, rows):
 
 def formula_scores(rows):
     features = np.array([formula_features(row) for row in rows])
-    labels, groups = np.array([r["satisfiable"] for r in rows]), list(map(metrics.cluster, rows))
+    labels, groups = np.array([r["satisfiable"] for r in rows]), list(map(cluster, rows))
     scores = {
         "baseline/random": baseline_score("random", "3sat_decision", rows),
         "baseline/shortcut": baseline_score("shortcut", "3sat_decision", rows),
@@ -87,7 +92,7 @@ def generators_features(row):
 
 
 def sequence_scores(rows):
-    answers, groups = np.array([r["answer"] for r in rows]), list(map(metrics.cluster, rows))
+    answers, groups = np.array([r["answer"] for r in rows]), list(map(cluster, rows))
     apart, own = map(np.array, zip(*map(choice_features, rows), strict=True))
     families = {
         "": np.concatenate([apart, own], axis=2),

@@ -14,7 +14,9 @@ FAMILIES = {
 }
 
 if __name__ == "__main__":
-    train = [row for seed in SEEDS for row in quartets.fresh(seed).to_pylist()]
+    train = [
+        row for seed in SEEDS for row in quartets.QUARTETS.make({"fresh_seed": seed}).to_pylist()
+    ]
     test = sat_dataset.load("quartets").to_list()
     taught, answers = (np.array([row["answer"] for row in rows]) for rows in (train, test))
     for name, describe in FAMILIES.items():

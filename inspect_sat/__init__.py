@@ -1,19 +1,10 @@
 """inspect-sat's tasks for Inspect AI."""
 
+# ruff: noqa: F403, F405
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from inspect_sat.tasks import (
-        sat_menu,
-        sat_menu_decision,
-        sat_modulo,
-        sat_translate,
-        sequence_explain,
-        sequence_lineup,
-        sequence_program,
-        three_sat_decision,
-        three_sat_search,
-    )
+    from inspect_sat.tasks import *
 
 __all__ = [
     "sat_menu",

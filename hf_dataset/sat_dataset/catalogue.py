@@ -1,69 +1,80 @@
-"""Every task, declared once. The adapters for the two frameworks only translate this."""
+"""The two tables. All other code looks a subset or a task up here, and branches on no name."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from collections import ChainMap
+from itertools import permutations
+from pkgutil import resolve_name
+from typing import Any
 
-from sat_dataset.row import Row
-from sat_dataset.sat.prompts import FORMS, MENU_SEARCH, Form
-from sat_dataset.sequences.prompts import LINEUP, PROGRAM, LineupForm, ProgramForm
-from sat_scorers.errors import InputError, check_choice
-from sat_scorers.verdict import Verdict
+from sat_dataset.options import Options, parsed
+from sat_dataset.subset import Subset
+from sat_dataset.task import Task
+from sat_scorers.errors import check_choice
 
-MAX_TOKENS = 4_096
-
-SUBSETS = {"sat": ("paper", "twins"), "sequences": ("lineups", "quartets")}
-"""Each family's subsets, the default first."""
-
-
-@dataclass(frozen=True)
-class Task:
-    """Any change to a task's prompts, rows or grading raises its version."""
-
-    name: str
-    version: int
-    family: Literal["sat", "sequences"]
-    form: Form | LineupForm | ProgramForm
-    checks: tuple[str, ...] = ()
-
-    @property
-    def runs_code(self) -> bool:
-        return self.form == PROGRAM["js"]
-
-    def prompter(self, shots: Sequence[Row] = (), note: str = "") -> Callable[[Row], str]:
-        """The function from a row to its one user message."""
-        form = self.form
-        preamble = form.preamble(shots, note) if isinstance(form, Form) else form.preamble
-        return lambda row: preamble + form.problem(row)
-
-    def grade(self, row: Row, reply: str) -> Verdict:
-        return self.form.grade(row, reply)
+_SUBSETS = (
+    "sat.subsets.paper:PAPER",
+    "sat.subsets.twins:TWINS",
+    "sat.subsets.dimacs:DIMACS",
+    "sequences.subsets.lineups:LINEUPS",
+    "sequences.subsets.quartets:QUARTETS",
+    "sequences.subsets.shared:SHARED",
+)
+_TASKS = (
+    "sat.tasks.search:CLAUSES",
+    "sat.tasks.decision:CLAUSES",
+    "sat.tasks.search:MENU",
+    "sat.tasks.decision:MENU",
+    "sat.tasks.translate:TRANSLATE",
+    "sat.tasks.modulo:MODULO",
+    "sequences.tasks.lineup:LINEUP",
+    "sequences.tasks.explain:EXPLAIN",
+    "sequences.tasks.program:PROGRAM",
+)
 
 
-_SEARCH = ("said_yes", "completable")
-_TRANSLATE = ("said_yes", "faithful", "decided")
-TASKS = {
-    task.name: task
-    for task in (
-        Task("3sat_search", 1, "sat", FORMS["3sat_search"], _SEARCH),
-        Task("3sat_decision", 1, "sat", FORMS["3sat_decision"], ("said_yes",)),
-        Task("sat_menu", 1, "sat", FORMS["sat_menu"], _SEARCH),
-        Task("sat_menu_decision", 1, "sat", FORMS["sat_menu_decision"], ("said_yes",)),
-        Task("sat_translate", 1, "sat", FORMS["sat_translate"], _TRANSLATE),
-        Task("sat_modulo", 1, "sat", MENU_SEARCH, _SEARCH),
-        Task("sequence_lineup", 1, "sequences", LINEUP),
-        Task("sequence_explain", 1, "sequences", LINEUP),
-        Task("sequence_program", 1, "sequences", PROGRAM["stack"]),
-    )
+def _entries(lines: tuple[str, ...]) -> list[Any]:
+    return [resolve_name(f"sat_dataset.{line}") for line in lines]
+
+
+TASKS: dict[str, Task[Any]] = {task.name: task for task in _entries(_TASKS)}
+SUBSETS: dict[str, Subset[Any]] = {one.name: one for one in _entries(_SUBSETS) if one.build}
+OWN_ROWS: list[Subset[Any]] = [one for one in _entries(_SUBSETS) if not one.build]
+"""The subsets that no dataset holds, since the user gives their rows."""
+
+
+def find_task(name: str, options: Options | None = None) -> Task[Any]:
+    """The task, with those of `options` that are its own."""
+    check_choice("task", name, TASKS)
+    task = TASKS[name]
+    own = parsed(task.options, options or {})
+    return task.configure(**own) if task.configure and own else task
+
+
+def find_subset(name: str) -> Subset[Any]:
+    known = {one.name: one for one in OWN_ROWS} | SUBSETS
+    check_choice("subset", name, known)
+    return known[name]
+
+
+def subsets_of(task: Task[Any]) -> dict[str, Subset[Any]]:
+    """The subsets that a task can ask, its default first."""
+    alike = {name: one for name, one in SUBSETS.items() if one.problem is task.subset.problem}
+    return {task.subset.name: task.subset} | alike
+
+
+def variants_of(task: Task[Any]) -> dict[str, Options]:
+    """The endings that its name can take, and the options that each stands for."""
+    return {name: {"subset": name} for name in subsets_of(task)} | dict(task.variants)
+
+
+_NAMES = {
+    "_".join([task.name, *endings]): (task.name, [variants_of(task)[end] for end in endings])
+    for task in TASKS.values()
+    for length in range(3)
+    for endings in permutations(variants_of(task), length)
 }
 
 
-def find_task(name: str, language: str | None = None) -> Task:
-    check_choice("task", name, TASKS)
-    task = TASKS[name]
-    if language is None:
-        return task
-    if not isinstance(task.form, ProgramForm):
-        raise InputError(f"language is an option of sequence_program, not of {name}.")
-    check_choice("language", language, PROGRAM)
-    return Task(task.name, task.version, task.family, PROGRAM[language])
+def find_variant(name: str, options: Options | None = None) -> Task[Any]:
+    """As `find_task`, for a name as either framework writes it."""
+    name, fixed = _NAMES.get(str(name).strip().removeprefix("inspect_sat/"), (name, []))
+    return find_task(name, ChainMap(*map(dict, fixed), dict(options or {})))

@@ -1,29 +1,16 @@
 """Grading replies made elsewhere: from a record to its problem and its verdict."""
 
-import re
 from functools import cache
 from typing import Any
 
 import pyarrow as pa
 
-from sat_dataset.catalogue import SUBSETS, Task, find_task
-from sat_dataset.row import Row
-from sat_dataset.sat.given import given_row
-from sat_dataset.sat.prompts import Form
-from sat_dataset.sequences.prompts import ProgramForm
+from sat_dataset.catalogue import find_variant, subsets_of
+from sat_dataset.interface import checked, lacking, problem_of
+from sat_dataset.problem import Problem, Row
 from sat_dataset.store.folder import Source
+from sat_dataset.task import Task
 from sat_scorers.errors import InputError
-
-# lm-eval's names for a task with its subset or its language.
-_VARIANT = re.compile(r"(.*?)(?:_twins|_quartets)?(?:_(js))?(?:_twins|_quartets)?")
-
-
-def _task(record: dict[str, Any]) -> Task:
-    variant = _VARIANT.fullmatch(record["task"][:100].strip().removeprefix("inspect_sat/"))
-    name, language = variant.groups() if variant else (record["task"], None)
-    if name == "sequence_program":
-        return find_task(name, language or record.get("language"))
-    return find_task(record["task"] if language else name)
 
 
 @cache
@@ -32,10 +19,10 @@ def _index(source: Source, subset: str, split: str) -> tuple[pa.Table, dict[str,
     return table, {name: index for index, name in enumerate(table["id"].to_pylist())}
 
 
-def _row_by_id(task: Task, name: object, source: Source) -> Row:
-    for subset in SUBSETS[task.family]:
-        if isinstance(name, str) and name.startswith(subset):
-            table, places = _index(source, subset, "full" if subset == "paper" else "test")
+def _row_by_id(task: Task[Any], name: object, source: Source) -> Row:
+    for subset in subsets_of(task).values():
+        if isinstance(name, str) and name.startswith(f"{subset.name}-"):
+            table, places = _index(source, subset.name, subset.splits[-1])
             if name in places:
                 return dict(table.slice(places[name], 1).to_pylist()[0])
     raise InputError(
@@ -45,16 +32,15 @@ def _row_by_id(task: Task, name: object, source: Source) -> Row:
     )
 
 
-def _row(task: Task, record: dict[str, Any], source: Source) -> Row:
-    if isinstance(task.form, Form) and record.get("clauses") is not None:
-        return given_row(record["clauses"], record.get("items"), needs_items=task.form.menu)
-    if task.family == "sequences" and record.get("problem") is not None:
-        from sat_dataset.sequences.share_code import shared_row
-
-        return shared_row(str(record["problem"]), with_rule=isinstance(task.form, ProgramForm))
+def _problem(task: Task[Any], record: Row, source: Source) -> Problem:
+    problem: Problem | None = task.given(record)
+    if problem is not None:
+        return checked(task, problem)
+    if str(record.get("problem")).startswith("{") or not lacking(task, record):
+        return problem_of(task, record)
     if record.get("id") is None:
-        raise InputError(f"needs 'id' or '{'clauses' if task.family == 'sat' else 'problem'}'.")
-    return _row_by_id(task, record["id"], source)
+        raise InputError(f"needs 'id' or {task.subset.problem.KEYS}.")
+    return problem_of(task, _row_by_id(task, record["id"], source))
 
 
 def grade_record(record: object, source: Source) -> dict[str, Any]:
@@ -66,11 +52,8 @@ def grade_record(record: object, source: Source) -> dict[str, Any]:
     for name in ("task", "reply"):
         if not isinstance(record.get(name), str):
             raise InputError(f"needs {name!r}, as text.")
-    task = _task(record)
-    row = _row(task, record, source)
-    if isinstance(task.form, ProgramForm) and not row["program_examples"]:
-        raise InputError("too few usable seeds are left to test a program on this problem.")
-    verdict = task.grade(row, record["reply"])
+    task = find_variant(record["task"], {"language": record.get("language")})
+    verdict = task.grade(_problem(task, record, source), record["reply"])
     return {
         "task": record["task"],
         **({"id": record["id"]} if isinstance(record.get("id"), str | int) else {}),

@@ -6,121 +6,99 @@ A measure is a number that one reply has, or lacks. Its metric is its mean where
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from statistics import fmean
+from typing import Any, NamedTuple
 
-from sat_dataset.catalogue import Task
-from sat_dataset.row import Row
+from sat_dataset import n50
+from sat_dataset.problem import Row
+from sat_dataset.subset import Subset
+from sat_dataset.task import Task
 from sat_scorers.verdict import Verdict
 
-GROUPS = {"twins": ("pair", 2), "quartets": ("quartet", 4)}
-"""For the subsets whose rows come in groups: the column that names a group, and its size."""
-
 N50 = ("n50", "n50_low", "n50_high", "n50_bound")
-_COUNTS = ("charlie_unscored", "relay_unfinished")
 
 
-@dataclass(frozen=True, slots=True)
-class Result:
+class Result(NamedTuple):
     """One graded reply. `cluster` is its pair or quartet, or else its row's id."""
 
     cluster: str
     epoch: int
-    n_vars: int | None
+    size: int
     measures: Mapping[str, float]
 
 
-def cluster(row: Row) -> str:
-    return str(row.get("pair") or row.get("quartet") or row["id"])
+class Value(NamedTuple):
+    """A number that may be correlated with the others of its cluster."""
+
+    cluster: str
+    value: float
+    weight: float = 1.0
 
 
-def slices(row: Row) -> list[str]:
-    """The accuracies, beside the overall one, to which this row counts."""
-    if "difficulty" in row:
-        return [f"accuracy_difficulty_{row['difficulty']}"]
-    label = "accuracy_sat" if row["satisfiable"] else "accuracy_unsat"
-    return [label, f"accuracy_{row['region']}"] if row.get("region") else [label]
-
-
-def measures(row: Row, verdict: Verdict) -> dict[str, float]:
+def measures(subset: Subset[Any], row: Row, verdict: Verdict) -> dict[str, float]:
     right = float(verdict.outcome == "correct")
     return {
         "accuracy": right,
         "answered": float(verdict.outcome != "no_answer"),
-        **dict.fromkeys(slices(row), right),
+        **dict.fromkeys(subset.problem.slices(row), right),
         **{name: float(value) for name, value in verdict.checks.items()},
     }
 
 
-def measure_names(task: Task, rows: Iterable[Row]) -> list[str]:
-    """Every measure that a single reply on one of these rows can have."""
-    return [
-        "accuracy",
-        "answered",
-        *sorted({name for row in rows for name in slices(row)}),
-        *task.checks,
-    ]
+def moments(values: Sequence[Value]) -> tuple[float, float, int]:
+    """The mean, its cluster-robust variance, and the number of clusters."""
+    total = math.fsum(value.weight for value in values)
+    mean = math.fsum(value.weight * value.value for value in values) / total
+    residuals: dict[str, float] = defaultdict(float)
+    for cluster, value, weight in values:
+        residuals[cluster] += weight * (value - mean)
+    return mean, math.fsum(r * r for r in residuals.values()) / total**2, len(residuals)
 
 
-def mean_and_error(clusters: Iterable[Sequence[float]]) -> tuple[float, float]:
-    """The mean and its standard error, where the values within a cluster may be correlated."""
-    sums = [(math.fsum(values), len(values)) for values in clusters]
-    count = sum(size for _, size in sums)
-    mean = math.fsum(total for total, _ in sums) / count
-    if len(sums) < 2:
-        return mean, 0.0
-    variance = math.fsum((total - size * mean) ** 2 for total, size in sums)
-    return mean, math.sqrt(variance * len(sums) / (len(sums) - 1)) / count
+def mean_and_error(values: Sequence[Value]) -> tuple[float, float]:
+    mean, variance, clusters = moments(values)
+    return mean, math.sqrt(variance * clusters / (clusters - 1)) if clusters > 1 else 0.0
 
 
-def accuracy_by_cluster(results: Iterable[Result]) -> dict[str, list[float]]:
-    clusters = defaultdict(list)
-    for result in results:
-        clusters[result.cluster].append(result.measures["accuracy"])
-    return clusters
+def whole_groups(subset: Subset[Any], results: Iterable[Result]) -> dict[tuple[int, str], float]:
+    """By (size, group), the share of epochs in which all its rows were right.
 
-
-def whole_groups(results: Iterable[Result], size: int) -> dict[tuple[int | None, str], float]:
-    """By (n_vars, group), the share of epochs in which all its rows were right.
-
-    A group with a row missing in an epoch is left out of that epoch.
+    A group with a row missing in an epoch is left out of that epoch. Without groups, a row is one.
     """
     attempts = defaultdict(list)
     for result in results:
-        attempts[result.n_vars, result.cluster, result.epoch].append(result.measures["accuracy"])
+        attempts[result.size, result.cluster, result.epoch].append(result.measures["accuracy"])
     groups = defaultdict(list)
-    for (n_vars, name, _), values in attempts.items():
-        if len(values) == size:
-            groups[n_vars, name].append(min(values))
+    for (size, name, _), values in attempts.items():
+        if len(values) == (subset.group.rows if subset.group else 1):
+            groups[size, name].append(min(values))
     return {key: fmean(values) for key, values in groups.items()}
 
 
-def group_metric_names(subset: str) -> list[str]:
-    if subset not in GROUPS:
-        return []
-    name = f"{GROUPS[subset][0]}_accuracy"
-    return [name, f"{name}_stderr", *(N50 if subset == "twins" else ())]
+def group_metric_names(subset: Subset[Any]) -> list[str]:
+    own = [subset.headline, f"{subset.headline}_stderr"] if subset.group else []
+    return [*own, *(N50 if subset.ladder else ())]
 
 
-def group_metrics(subset: str, results: Iterable[Result]) -> dict[str, float]:
+def group_metrics(subset: Subset[Any], results: Iterable[Result]) -> dict[str, float]:
     """Pair or quartet accuracy, and `n50`. Empty if no group is whole."""
-    groups = whole_groups(results, GROUPS[subset][1]) if subset in GROUPS else {}
-    if not groups:
+    names, values = group_metric_names(subset), list[float]()
+    if not (groups := names and whole_groups(subset, results)):
         return {}
-    values = [*mean_and_error([value] for value in groups.values())]
-    if subset == "twins":
-        from sat_dataset.sat.n50 import estimate
+    if subset.group:
+        values += mean_and_error([Value(name, value) for (_, name), value in groups.items()])
+    if subset.ladder:
+        values += n50.estimate([(size, value) for (size, _), value in groups.items()])
+    return dict(zip(names, values, strict=True))
 
-        values += estimate([(n_vars or 0, value) for (n_vars, _), value in groups.items()])
-    return dict(zip(group_metric_names(subset), values, strict=True))
 
-
-def summarise(subset: str, results: Sequence[Result]) -> dict[str, float]:
+def summarise(task: Task[Any], subset: Subset[Any], results: Sequence[Result]) -> dict[str, float]:
     """Every metric of a run that has at least one result."""
     values = defaultdict(list)
     for result in results:
         for name, value in result.measures.items():
             values[name].append(value)
-    accuracy, stderr = mean_and_error(accuracy_by_cluster(results).values())
-    means = {name: (sum if name in _COUNTS else fmean)(values[name]) for name in sorted(values)}
+    accuracy, stderr = mean_and_error([Value(r.cluster, r.measures["accuracy"]) for r in results])
+    counts = task.dialogue.counts if task.dialogue else ()
+    means = {name: (sum if name in counts else fmean)(values[name]) for name in sorted(values)}
     return {**means, "accuracy": accuracy, "stderr": stderr, **group_metrics(subset, results)}

@@ -1,54 +1,32 @@
-"""The options that choose a task's rows and prompts, the same in both frameworks."""
+"""The kinds of option. Each takes a name and a value, and gives the value or an error."""
 
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from sat_scorers.errors import InputError, whole_number
+from sat_scorers.errors import InputError
 
-_WHOLE_NUMBERS = ("fresh_seed", "min_vars", "max_vars", "difficulty", "shots")
+Options = Mapping[str, Any]
+Kinds = Mapping[str, Callable[[str, object], object]]
+
 _COMMAS = " Inspect's -T splits a value at its commas: use a name without one."
 
 
-@dataclass(frozen=True)
-class Options:
-    """None means the default."""
+def text(name: str, value: object) -> str:
+    if isinstance(value, str | int | os.PathLike) and value != "":
+        return str(value)
+    hint = _COMMAS if isinstance(value, list) else ""
+    raise InputError(f"{name} takes one text value, not {value!r:.60}.{hint}")
 
-    subset: str | None = None
-    split: str = "test"
-    dataset: str | None = None
-    dataset_revision: str | None = None
-    fresh_seed: int | None = None
-    min_vars: int | None = None
-    max_vars: int | None = None
-    dimacs: str | None = None
-    difficulty: int | None = None
-    problem: str | None = None
-    language: str | None = None
-    shots: int = 0
 
-    @classmethod
-    def of(cls, given: Mapping[str, object]) -> "Options":
-        """The options among `given`. Other keys are dropped: lm-eval mixes in the model's."""
-        values: dict[str, Any] = {}
-        for name in (field.name for field in fields(cls)):
-            value = given.get(name)
-            if value is None:
-                continue
-            if name in _WHOLE_NUMBERS:
-                values[name] = whole_number(name, value)
-            elif isinstance(value, str | int | os.PathLike) and value != "":
-                values[name] = str(value)
-            else:
-                hint = _COMMAS if isinstance(value, list) else ""
-                raise InputError(f"{name} takes one text value, not {value!r:.60}.{hint}")
-        return cls(**values)
+def flag(name: str, value: object) -> bool:
+    if not isinstance(value, bool):
+        raise InputError(f"{name} must be true or false, not {value!r:.60}.")
+    return value
 
-    def given(self) -> dict[str, Any]:
-        """The options that differ from their defaults."""
-        return {
-            field.name: getattr(self, field.name)
-            for field in fields(self)
-            if getattr(self, field.name) != field.default
-        }
+
+def parsed(kinds: Kinds, given: Options) -> dict[str, Any]:
+    """The options of these kinds that are given. None stands for the default."""
+    return {
+        name: kind(name, given[name]) for name, kind in kinds.items() if given.get(name) is not None
+    }

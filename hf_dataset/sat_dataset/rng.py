@@ -11,14 +11,19 @@ from numpy.typing import NDArray
 T = TypeVar("T")
 
 
+def _bytes(key: object) -> bytes:
+    with np.printoptions(legacy="1.25"):  # Writes NumPy's numbers as Python's.
+        return repr(key).encode()
+
+
 def tag(*key: object) -> str:
     """Eight hexadecimal digits that stand for the key in an id."""
-    return hashlib.sha256(repr(key).encode()).hexdigest()[:8]
+    return hashlib.sha256(_bytes(key)).hexdigest()[:8]
 
 
 def words(shape: tuple[int, ...], *key: object) -> NDArray[np.uint32]:
     """An array of uniform 32-bit words."""
-    stream = hashlib.shake_128(repr(key).encode()).digest(4 * math.prod(shape))
+    stream = hashlib.shake_128(_bytes(key)).digest(4 * math.prod(shape))
     return np.frombuffer(stream, dtype="<u4").reshape(shape)
 
 

@@ -1,131 +1,135 @@
 """From a task and its options to the rows that it asks."""
 
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from sat_dataset.catalogue import SUBSETS, Task
-from sat_dataset.options import Options
-from sat_dataset.row import Row
-from sat_dataset.sat.labels import no_such_size
-from sat_dataset.sequences.prompts import ProgramForm
+from sat_dataset.catalogue import OWN_ROWS, find_task, subsets_of
+from sat_dataset.options import Kinds, Options, parsed, text
+from sat_dataset.problem import Problem
 from sat_dataset.store.folder import Source
 from sat_dataset.store.source import open_source
 from sat_dataset.store.tables import content_hash
+from sat_dataset.subset import Subset
+from sat_dataset.task import Task
 from sat_scorers.errors import InputError, check_choice, whole_number
 
 logger = logging.getLogger(__name__)
 
-_FOREIGN = {
-    "sat": ("difficulty", "problem"),
-    "sequences": ("min_vars", "max_vars", "dimacs", "shots"),
+_COMMON: Kinds = {
+    **dict.fromkeys(("subset", "split", "dataset", "dataset_revision"), text),
+    "fresh_seed": whole_number,
 }
-_ORIGINS = ("dataset", "fresh_seed", "dimacs", "problem")
+_DEFAULTS = {"split": "test", "shots": 0}
 
 
 @dataclass(frozen=True)
 class Selection:
-    task: Task
+    task: Task[Any]
     options: Options
-    subset: str
+    """Those that differ from their defaults."""
+    subset: Subset[Any]
     table: pa.Table
     source: Source
 
-    def shots(self, count: int) -> list[Row]:
-        """The first worked examples."""
+    def shots(self, count: int) -> list[Problem]:
+        """The first worked examples. The user's own rows get those of the default subset."""
         if not count:
             return []
-        if self.task.family != "sat":
+        if not self.task.worked:
             raise InputError(f"{self.task.name} has no worked examples. Leave out --num_fewshot.")
-        examples = self.source.read(self.options.subset or "paper", "fewshot")
+        examples = self.source.read(self.options.get("subset", self.task.subset.name), "fewshot")
         count = whole_number("The number of worked examples", count, 0, len(examples))
-        return list(examples.slice(0, count).to_pylist())
+        return list(map(self.task.problem, examples.slice(0, count).to_pylist()))
+
+    def prompter(self) -> Callable[[Problem], str]:
+        return self.task.prompter(self.shots(self.options.get("shots", 0)))
 
     def record(self) -> dict[str, Any]:
         """What a log says of its rows. The report reads it."""
         return {
             "task": self.task.name,
             "version": self.task.version,
-            "subset": self.subset,
-            "options": self.options.given(),
+            "subset": self.subset.name,
+            "options": {**self.options, **({"prompts": w} if (w := self.task.wording) else {})},
             "content_hash": content_hash(self.table),
             **({"dataset_commit": self.source.revision} if self.source.revision else {}),
         }
 
 
-def _check(task: Task, options: Options) -> None:
-    given = options.given()
-    for name in _FOREIGN[task.family]:
-        if name in given:
-            own = (
-                n for names in _FOREIGN.values() for n in names if n not in _FOREIGN[task.family]
-            )
+def _every_subset(task: Task[Any]) -> list[Subset[Any]]:
+    own = [one for one in OWN_ROWS if one.problem is task.subset.problem]
+    return [*subsets_of(task).values(), *own]
+
+
+def options_of(task: Task[Any]) -> Kinds:
+    """Its own options, and those of the subsets that it can ask."""
+    kinds = {**task.options, **({"shots": whole_number} if task.worked else {})}
+    for subset in _every_subset(task):
+        bounds = dict.fromkeys(filter(None, (subset.size.least, subset.size.most)), whole_number)
+        kinds |= {**bounds, **subset.options, subset.made_by: text}
+    return {**kinds, **_COMMON}
+
+
+def _options(task: Task[Any], given: Options) -> Options:
+    kinds = options_of(task)
+    for name, value in given.items():
+        if name not in kinds and value not in (None, _DEFAULTS.get(name)):
             raise InputError(
-                f"{name} is not an option of {task.name}, which has {', '.join(own)}, subset, "
-                "dataset and fresh_seed. Leave it out, or run this task on its own."
+                f"{name} is not an option of {task.name}, which has {', '.join(kinds)}. "
+                "Leave it out, or run this task on its own."
             )
-    origins = [name for name in _ORIGINS if name in given]
-    if "dimacs" in given or "problem" in given:
-        origins += [name for name in ("subset", "split") if name in given]
-    if len(origins) > 1:
+    return {name: x for name, x in parsed(kinds, given).items() if x != _DEFAULTS.get(name)}
+
+
+def _subset(task: Task[Any], options: Options) -> Subset[Any]:
+    stored, every = subsets_of(task), _every_subset(task)
+    own = next((one for one in every if one.made_by in options and not one.build), None)
+    rivals = ["dataset", *(one.made_by for one in every), *(("subset", "split") if own else ())]
+    if len(origins := [name for name in dict.fromkeys(rivals) if name in options]) > 1:
         raise InputError(f"{' and '.join(origins)} each choose the rows. Give only one of them.")
-    if options.subset is not None:
-        check_choice("subset", options.subset, SUBSETS[task.family])
-    if "difficulty" in given and (options.fresh_seed is None or options.subset == "quartets"):
-        raise InputError(
-            "difficulty shapes new lineups. Give it with fresh_seed, on subset lineups."
-        )
+    check_choice("subset", name := options.get("subset", task.subset.name), stored)
+    subset = own or stored[name]
+    check_choice("split", options.get("split", "test"), subset.splits)
+    for one in every:
+        for name in options.keys() & one.options.keys():
+            if name not in subset.options or subset.made_by not in options:
+                fix = f"Give it with {one.made_by}, on subset {one.name}."
+                raise InputError(f"{name} shapes new {one.name}. {fix}")
+    return subset
 
 
-def _rows(subset: str, options: Options, source: Source) -> pa.Table:
-    # The generators are imported only when they are needed, to keep an eval's start short.
-    if options.dimacs is not None:
-        from sat_dataset.sat.user_formulas import read_formulas
-
-        return read_formulas(options.dimacs)
-    if options.problem is not None:
-        from sat_dataset.sequences.share_code import shared_table
-
-        return shared_table(options.problem)
-    check_choice("split", options.split, ("test", "full") if subset == "paper" else ("test",))
-    if options.fresh_seed is None:
-        return source.read(subset, options.split)
-    from sat_dataset.generators import fresh
-
-    return fresh(subset, options.fresh_seed, options)
-
-
-def _of_sizes(table: pa.Table, options: Options) -> pa.Table:
-    if options.min_vars is None and options.max_vars is None:
+def _of_sizes(table: pa.Table, subset: Subset[Any], options: Options) -> pa.Table:
+    size = subset.size
+    if size.least not in options and size.most not in options:
         return table
-    sizes = table["n_vars"].to_numpy()
-    most = np.inf if options.max_vars is None else options.max_vars
-    keep = (sizes >= (options.min_vars or 0)) & (sizes <= most)
+    sizes = table[size.column].to_numpy()
+    keep = (sizes >= options.get(size.least, 0)) & (sizes <= options.get(size.most, np.inf))
     if not keep.any():
-        raise no_such_size(np.unique(sizes).tolist())
-    is_stored = options.dimacs is None and options.fresh_seed is None
-    if is_stored and sizes.max() < (options.max_vars or 0):
-        logger.warning(
-            "These formulas have at most %d variables. fresh_seed makes larger ones.", sizes.max()
-        )
+        raise size.none_left(np.unique(sizes).tolist())
+    if subset.made_by not in options and sizes.max() < options.get(size.most, 0):
+        message = "These problems have at most %d %s. fresh_seed makes larger ones."
+        logger.warning(message, sizes.max(), size.unit)
     return table.filter(keep)
 
 
-def _with_program_examples(table: pa.Table) -> pa.Table:
-    keep = [bool(examples) for examples in table["program_examples"].to_pylist()]
-    if not any(keep):
-        raise InputError("Too few usable seeds are left to test a program on. Use another problem.")
-    return table.filter(keep)
-
-
-def select(task: Task, options: Options) -> Selection:
-    _check(task, options)
-    source = open_source(options.dataset, options.dataset_revision)
-    subset = options.subset or SUBSETS[task.family][0]
-    table = _of_sizes(_rows(subset, options, source), options)
-    if isinstance(task.form, ProgramForm):
-        table = _with_program_examples(table)
-    return Selection(task, options, "dimacs" if options.dimacs else subset, table, source)
+def select(name: str, given: Options) -> Selection:
+    task = find_task(name, given)
+    options = _options(task, given)
+    subset = _subset(task, options)
+    source = open_source(options.get("dataset"), options.get("dataset_revision"))
+    if subset.made_by in options:
+        table = subset.make(options)
+    else:
+        table = source.read(subset.name, options.get("split", "test"))
+    table = _of_sizes(table, subset, options)
+    if task.fault:
+        faults = [task.fault(task.problem(row)) for row in table.to_pylist()]
+        if all(faults):
+            raise InputError(f"{name} cannot ask this: {faults[0]} Use another problem.")
+        table = table.filter([not fault for fault in faults])
+    return Selection(task, options, subset, table, source)

@@ -11,7 +11,7 @@ from inspect_ai.model import ChatMessage, GenerateConfig, ModelAPI, ModelOutput
 from inspect_ai.model._providers.hf import HuggingFaceAPI, hub_token
 from inspect_ai.tool import ToolChoice, ToolInfo
 
-from sat_dataset.catalogue import MAX_TOKENS
+from sat_dataset.task import MAX_TOKENS
 from sat_local.arguments import read_arguments
 from sat_local.context import reply_limit
 from sat_local.loading import announce, loading, plan, quantize_experts

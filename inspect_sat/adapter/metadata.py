@@ -1,21 +1,36 @@
-"""A row as a sample's metadata, and back.
-
-Inspect copies and walks a sample's metadata many times, one value at a time. So a formula's
-clauses are kept as JSON text, which also reads better in `inspect view`.
-"""
+"""What a sample keeps, so that a log alone can be scored again and reported."""
 
 import json
 
-from sat_dataset.row import Row
+from inspect_ai.model import ChatMessage
+from inspect_ai.solver import TaskState
+
+from sat_dataset.problem import Row
+
+REPLIES = "inspect_sat:replies"
+CONVERSATIONS = "inspect_sat:conversations"
+"""In the store, for each other conversation: its last reply, and its [speaker, text] pairs."""
 
 
 def as_metadata(row: Row) -> Row:
-    if "clauses" not in row:
-        return row
-    return {**row, "clauses": json.dumps(row["clauses"])}
+    """Inspect copies metadata many times, one value at a time, so clauses are kept as JSON text."""
+    return {**row, "clauses": json.dumps(row["clauses"])} if "clauses" in row else row
 
 
 def as_row(metadata: Row) -> Row:
     if not isinstance(metadata.get("clauses"), str):
         return metadata
     return {**metadata, "clauses": json.loads(metadata["clauses"])}
+
+
+def turns(state: TaskState) -> list[str]:
+    return [message.text for message in state.messages if message.role == "assistant"]
+
+
+def as_text(message: ChatMessage) -> str:
+    """A message with its tool calls."""
+    calls = message.tool_calls or [] if message.role == "assistant" else []
+    written = [
+        f"{call.function}:\n" + "\n".join(map(str, call.arguments.values())) for call in calls
+    ]
+    return "\n\n".join(filter(None, [message.text, *written]))

@@ -20,18 +20,9 @@ def breakdown() -> Metric:
     """All metrics but accuracy. It sees every epoch, since reduction keeps one epoch's metadata."""
 
     def compute(scores: list[SampleScore]) -> Value:
-        from sat_dataset.metrics import Result, summarise
+        from inspect_sat.adapter.grade_sample import summary
 
-        rows = [sample.sample_metadata or {} for sample in scores]
-        found = [sample.score.metadata or {} for sample in scores]
-        results = [
-            Result(row["cluster"], details["epoch"], row.get("n_vars"), details["measures"])
-            for row, details in zip(rows, found, strict=True)
-        ]
-        metrics = summarise(rows[0]["subset"], results) if rows else {}
-        return {
-            name: value for name, value in metrics.items() if name not in ("accuracy", "stderr")
-        }
+        return summary(scores) if scores else {}
 
     return compute
 

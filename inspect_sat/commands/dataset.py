@@ -17,12 +17,13 @@ def _or_bundled(folder: Path | None) -> Path:
 @click.command()
 @click.option("--out", required=True, type=_PATH, help="The folder to write.")
 @click.option("--seed", type=click.IntRange(0), help="Default: that of the bundled copy.")
-@click.option("--subset", multiple=True, help="paper, twins, lineups or quartets. Default: all.")
+@click.option("--subset", multiple=True, help="A subset, such as twins. Default: all.")
 def build(out: Path, seed: int | None, subset: tuple[str, ...]) -> None:
     """Write a dataset folder in the Hub's layout."""
-    from sat_dataset import generators
+    from sat_dataset.build import build
+    from sat_dataset.subset import BUNDLED_SEED
 
-    names = generators.build(out, generators.BUNDLED_SEED if seed is None else seed, subset)
+    names = build(out, BUNDLED_SEED if seed is None else seed, subset)
     click.echo(f"Wrote {', '.join(names)} to {out}.")
 
 

@@ -26,7 +26,7 @@ _LOOP = ("helper", "rounds")
 
 def has_alpha(run: Run) -> bool:
     """Twins all lie at the threshold, where their alpha only reflects their size."""
-    return run.setting.subset != "twins" and len({s.problem.alpha for s in run.samples}) > 1
+    return run.setting.rows.x_axis == "alpha" and len({s.problem.alpha for s in run.samples}) > 1
 
 
 def _chart(

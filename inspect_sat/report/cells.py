@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from inspect_sat.report.floors import FLOORS
 from inspect_sat.report.intervals import Estimate
-from inspect_sat.report.standings import BESIDE_ACCURACY, Standing
-from sat_dataset.sat.n50 import N50
+from inspect_sat.report.standings import Standing
+from sat_dataset.n50 import N50
 
 
 @dataclass(frozen=True)
@@ -74,14 +74,13 @@ def _row(standing: Standing, board: list[Standing]) -> dict[str, Cell]:
         }
     row["Errored"] = Cell(f"{outcomes['errored']:,}")
     row["Random / shortcut"] = _floors([f.accuracy if f else None for f in floors])
-    for name, task in BESIDE_ACCURACY.items():
-        if task == run.setting.task:
-            row[name.replace("_", " ").capitalize()] = interval(overall.beside.get(name))
+    for name in run.setting.asked.beside:
+        row[name.replace("_", " ").capitalize()] = interval(overall.beside.get(name))
     group = (run.setting.group or "").capitalize()
     if group:
         row[f"{group} accuracy"] = interval(overall.group_accuracy)
         row[f"{group} floors"] = _floors([f.group_accuracy if f else None for f in floors])
-    if run.setting.subset == "twins":
+    if run.setting.rows.ladder:
         row["n50"] = n50_cell(overall.n50, overall.sizes)
     if len(board) > 1:
         heading = f"{group}s against first" if group else "Against the first"
@@ -102,9 +101,8 @@ def table(board: list[Standing]) -> list[dict[str, Cell]]:
 
 def ranked_by(board: list[Standing]) -> str:
     """The heading of the column that orders the board."""
-    if group := board[0].run.setting.group:
-        return f"{group.capitalize()} accuracy"
-    return next(iter(_row(board[0], board)))
+    headings, headline = list(_row(board[0], board)), board[0].run.setting.rows.headline
+    return next(text for text in headings if text.lower().startswith(headline.replace("_", " ")))
 
 
 def remarks(board: list[Standing]) -> list[str]:

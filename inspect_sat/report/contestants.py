@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from inspect_sat.report.records import Contestant
-from sat_dataset.catalogue import MAX_TOKENS
+from sat_dataset.task import MAX_TOKENS
 
 # These say how a model is reached, and leave its replies alone. Shards may differ in them.
 _OPERATIONAL = frozenset(

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
 
 from inspect_sat.report.charts import Point
-from inspect_sat.report.intervals import Estimator, Measure, Value, by_row, right, share
+from inspect_sat.report.intervals import Estimator, Measure, by_row, right, share
 from inspect_sat.report.names import grouped
 from inspect_sat.report.records import Sample
+from sat_dataset.metrics import Value
 
 WINDOW = 4
 

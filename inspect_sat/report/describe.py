@@ -15,8 +15,8 @@ from inspect_sat.report.figures import figure_files
 from inspect_sat.report.label_charts import LABELS
 from inspect_sat.report.output import as_csv, check_folder, write_files
 from inspect_sat.report.transition import of_dataset, of_large_formulas
+from sat_dataset.catalogue import SUBSETS
 from sat_dataset.store.folder import on_disk
-from sat_dataset.store.schemas import SCHEMAS
 from sat_scorers.errors import InputError
 
 _MEANS = ("satisfiable", "n_vars", "n_clauses", "alpha", "difficulty")
@@ -62,15 +62,16 @@ def _by_label(table: pa.Table, subtitle: str) -> Iterator[Chart]:
 
 
 def _charts(tables: dict[tuple[str, str], pa.Table]) -> Iterator[Chart]:
-    split = "full" if ("paper", "full") in tables else "test"
-    if (paper := tables.get(("paper", split))) is not None:
-        yield from _by_label(paper, f"paper, {split} split, {len(paper):,} formulas")
-        yield of_dataset(paper)
+    whole = {name: (split, table) for (name, split), table in tables.items()}
+    for name, (split, table) in whole.items():
+        if SUBSETS[name].x_axis == "alpha":
+            yield from _by_label(table, f"{name}, {split} split, {len(table):,} formulas")
+            yield of_dataset(table)
     yield of_large_formulas()
+    by_difficulty = [name for name in whole if SUBSETS[name].x_axis == "difficulty"]
     series = [
-        _counted(subset, style, tables[subset, "test"]["difficulty"].to_pylist())
-        for style, subset in enumerate(("lineups", "quartets"))
-        if (subset, "test") in tables
+        _counted(name, style, whole[name][1]["difficulty"].to_pylist())
+        for style, name in enumerate(by_difficulty)
     ]
     if series:
         yield Chart(
@@ -92,8 +93,8 @@ def describe(folder: Path, out: Path) -> None:
     tables: dict[tuple[str, str], pa.Table] = {
         (subset, split): source.read(subset, split)
         for subset, entry in source.manifest().items()
-        if subset in SCHEMAS
-        for split in ("test", "full")
+        if subset in SUBSETS
+        for split in SUBSETS[subset].splits
         if split in entry.splits and entry.splits[split].rows
     }
     if not tables:

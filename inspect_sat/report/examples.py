@@ -9,8 +9,8 @@ from inspect_sat.report.discovery import skipping
 from inspect_sat.report.names import grouped
 from inspect_sat.report.records import Log, Run, Sample, Transcript, Turn
 from inspect_sat.report.text import clipped
+from sat_dataset.problem import Row
 from sat_dataset.rng import tag
-from sat_dataset.row import Row
 from sat_dataset.sequences import analysis
 from sat_scorers import stack
 from sat_scorers.errors import InputError

@@ -12,8 +12,7 @@ from zipfile import ZipFile
 from inspect_ai.log import EvalLog, EvalSample, read_eval_log, resolve_sample_attachments
 from inspect_ai.scorer import Score
 
-from inspect_sat.adapter.metadata import as_row
-from inspect_sat.adapter.relay import CONVERSATIONS, as_text
+from inspect_sat.adapter.metadata import CONVERSATIONS, as_row, as_text
 from inspect_sat.report.contestants import contestant, relevant
 from inspect_sat.report.records import (
     Contestant,
@@ -25,8 +24,7 @@ from inspect_sat.report.records import (
     Unfinished,
     Unusable,
 )
-from sat_dataset.row import Row
-from sat_dataset.sequences.relay import ROLES
+from sat_dataset.problem import Row
 
 _LIMITS = {"token_limit", "message_limit", "time_limit", "working_limit", "cost_limit"}
 _FIELDS = (
@@ -77,7 +75,8 @@ def _truncated(sample: EvalSample, max_tokens: int | None) -> bool:
     return output.stop_reason in ("max_tokens", "model_length")
 
 
-def _samples(path: Path, max_tokens: int | None) -> Iterator[tuple[Row, Sample]]:
+def _samples(path: Path, setting: Setting, max_tokens: int | None) -> Iterator[tuple[Row, Sample]]:
+    subset = setting.rows
     for place, sample in _read(path):
         score, errored = _score(sample), sample.error is not None
         if score is None and not errored:
@@ -86,7 +85,7 @@ def _samples(path: Path, max_tokens: int | None) -> Iterator[tuple[Row, Sample]]
         tokens = sum(usage.output_tokens for usage in sample.model_usage.values())
         characters = sum(map(len, _replies(sample)))
         record = Sample(
-            Problem.of(sample.metadata),
+            Problem.of(subset, sample.metadata),
             sample.epoch,
             place,
             {name: float(value) for name, value in measures.items()},
@@ -109,14 +108,16 @@ def _explanation(sample: EvalSample, score: Score | None) -> str:
     return f"{score.explanation or ''}{f' The reply is {score.reason}.' if score.reason else ''}"
 
 
-def _transcripts(path: Path, places: Collection[int]) -> Iterator[tuple[int, Transcript]]:
+def _transcripts(
+    path: Path, speaker: str, places: Collection[int]
+) -> Iterator[tuple[int, Transcript]]:
     for place, stored in _read(path, places):
         sample = resolve_sample_attachments(stored)
         own = [(str(message.role), as_text(message)) for message in sample.messages]
         conversations = {
-            "alice" if sample.metadata["task"] == "sequence_explain" else "": own,
+            speaker: own,
             **{
-                name: [(speaker, text) for speaker, text in turns]
+                name: [(who, text) for who, text in turns]
                 for name, turns in sample.store.get(CONVERSATIONS, {}).items()
             },
         }
@@ -126,7 +127,7 @@ def _transcripts(path: Path, places: Collection[int]) -> Iterator[tuple[int, Tra
         yield place, Transcript(row, conversations, answer, _explanation(sample, score))
 
 
-def _contestant(header: EvalLog) -> Contestant:
+def _contestant(header: EvalLog, own_roles: Collection[str]) -> Contestant:
     spec = header.eval
     generation = spec.model_generate_config.merge(header.plan.config).model_dump(mode="json")
     generation |= spec.config.model_dump(mode="json", include=_LIMITS)
@@ -136,7 +137,7 @@ def _contestant(header: EvalLog) -> Contestant:
             for model in (models if isinstance(models, list) else [models])
         ]
         for role, models in (spec.model_dump(include={"model_roles"})["model_roles"] or {}).items()
-        if role in ROLES
+        if role in own_roles
     }
     named = {role: "+".join(name for name, _, _ in models) for role, models in roles.items()}
     if spec.solver:
@@ -154,12 +155,14 @@ def open_log(path: Path) -> Log:
         raise Unfinished(header.status, header.eval.task_id)
     if header.eval.config.log_samples is False:
         raise Unusable("has no samples. Run it again without --no-log-samples.")
+    setting = Setting.of(record)
+    dialogue = setting.asked.dialogue
     return Log(
         path,
         datetime.fromisoformat(header.stats.completed_at or header.eval.created).timestamp(),
-        Setting.of(record),
-        _contestant(header),
-        partial(_samples, path, header.plan.config.max_tokens),
-        partial(_transcripts, path),
+        setting,
+        _contestant(header, dialogue.roles if dialogue else ()),
+        partial(_samples, path, setting, header.plan.config.max_tokens),
+        partial(_transcripts, path, dialogue.speaker if dialogue else ""),
         header.eval.task_id,
     )

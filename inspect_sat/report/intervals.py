@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from inspect_sat.report.records import Sample
+from sat_dataset.metrics import Value, mean_and_error, moments
 
 Z = 1.959964
 
@@ -14,14 +15,6 @@ class Estimate(NamedTuple):
     value: float
     low: float
     high: float
-
-
-class Value(NamedTuple):
-    """One row's number, averaged over its epochs."""
-
-    cluster: str
-    value: float
-    weight: float = 1.0
 
 
 Measure = Callable[[Sample], float | None]
@@ -44,19 +37,9 @@ def by_row(samples: Iterable[Sample], measure: Measure = right) -> dict[str, Val
     }
 
 
-def _moments(values: Sequence[Value]) -> tuple[float, float, int]:
-    """The mean, its cluster-robust variance, and the number of clusters."""
-    total = math.fsum(value.weight for value in values)
-    mean = math.fsum(value.weight * value.value for value in values) / total
-    residuals: dict[str, float] = defaultdict(float)
-    for cluster, value, weight in values:
-        residuals[cluster] += weight * (value - mean)
-    return mean, math.fsum(r * r for r in residuals.values()) / total**2, len(residuals)
-
-
 def share(values: Sequence[Value]) -> Estimate:
     """Wilson's interval, at the number of independent trials that would vary as much."""
-    p, variance, clusters = _moments(values)
+    p, variance, clusters = moments(values)
     rows = sum(v.weight for v in values) ** 2 / sum(v.weight**2 for v in values)
     if clusters == 1 or not 0 < p < 1:
         size = rows * clusters / len(values)
@@ -69,9 +52,8 @@ def share(values: Sequence[Value]) -> Estimate:
 
 def amount(values: Sequence[Value]) -> Estimate:
     """The normal interval for the mean of a count."""
-    mean, variance, clusters = _moments(values)
-    half = Z * math.sqrt(variance * clusters / max(1, clusters - 1))
-    return Estimate(mean, max(0.0, mean - half), mean + half)
+    mean, error = mean_and_error(values)
+    return Estimate(mean, max(0.0, mean - Z * error), mean + Z * error)
 
 
 def difference(values: Sequence[Value]) -> Estimate:
@@ -80,7 +62,7 @@ def difference(values: Sequence[Value]) -> Estimate:
     It adds half a cluster won, half a cluster lost and one tied, so full agreement on a few
     rows does not give an interval of no width.
     """
-    mean, variance, clusters = _moments(values)
+    mean, variance, clusters = moments(values)
     size = clusters + 2
     centre = clusters * mean / size
     squares = clusters * (clusters * variance + mean**2) + 1

@@ -17,7 +17,7 @@ _SAID = (*LABELS.values(), "no answer")
 
 def _halvings(sample: Sample) -> float:
     """Minus the binary logarithm of the satisfiability ratio."""
-    return (sample.problem.n_vars or 0) - math.log2(sample.problem.model_count or 1)
+    return sample.problem.size - math.log2(sample.problem.model_count or 1)
 
 
 def ratio(runs: Sequence[Run], styles: Mapping[str, int]) -> Iterator[Chart]:

@@ -6,9 +6,11 @@ from inspect_sat.report.floors import FLOORS
 from inspect_sat.report.intervals import Estimate
 from inspect_sat.report.names import contestant_words, setting_words
 from inspect_sat.report.records import Run
-from inspect_sat.report.standings import BESIDE_ACCURACY, Difference, Scores, Standing
-from sat_dataset.metrics import GROUPS
+from inspect_sat.report.standings import Difference, Scores, Standing
+from sat_dataset.catalogue import SUBSETS, TASKS
 
+_GROUPS = dict.fromkeys(subset.group.column for subset in SUBSETS.values() if subset.group)
+_BESIDE = dict.fromkeys(name for task in TASKS.values() for name in task.beside)
 DIFFERENCE_COLUMNS = (
     *("task", "setting", "model", "against", "rows"),
     *("difference", "difference_low", "difference_high"),
@@ -25,10 +27,10 @@ def _interval(name: str, estimate: Estimate | None) -> dict[str, Any]:
     return _spread(name, estimate, ("low", "high"))
 
 
-def _group_columns(subset: str, scores: Scores | None, suffix: str) -> dict[str, Any]:
+def _group_columns(own: str | None, scores: Scores | None, suffix: str) -> dict[str, Any]:
     columns: dict[str, Any] = {}
-    for name, (group, _) in GROUPS.items():
-        estimate = scores.group_accuracy if scores and name == subset else None
+    for group in _GROUPS:
+        estimate = scores.group_accuracy if scores and group == own else None
         columns |= _interval(f"{group}_accuracy{suffix}", estimate)
     return columns | _spread(
         f"n50{suffix}", scores.n50 if scores else None, ("low", "high", "bound")
@@ -37,7 +39,7 @@ def _group_columns(subset: str, scores: Scores | None, suffix: str) -> dict[str,
 
 def _beside_columns(scores: Scores) -> dict[str, Any]:
     columns: dict[str, Any] = {}
-    for name in BESIDE_ACCURACY:
+    for name in _BESIDE:
         columns |= _interval(name, scores.beside.get(name))
     return columns
 
@@ -76,8 +78,8 @@ def csv_row(standing: Standing) -> dict[str, Any]:
         "mean_tokens": standing.tokens,
         "mean_characters": standing.characters,
         **_beside_columns(standing.overall),
-        **_group_columns(setting.subset, scored, ""),
-        **_group_columns(setting.subset, standing.overall, "_errors_as_wrong"),
+        **_group_columns(setting.group, scored, ""),
+        **_group_columns(setting.group, standing.overall, "_errors_as_wrong"),
         **{f"{n}_group_floor": floors[n].group_accuracy if floors else None for n in FLOORS},
         **{key if "difference" in key else f"difference_{key}": x for key, x in best.items()},
         "name": run.name,

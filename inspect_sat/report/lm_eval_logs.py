@@ -17,9 +17,9 @@ from inspect_sat.report.records import (
     Turn,
     Unusable,
 )
-from sat_dataset.catalogue import find_task
 from sat_dataset.metrics import group_metric_names
-from sat_dataset.row import Row
+from sat_dataset.problem import Row
+from sat_dataset.task import likeliest
 
 Json = Mapping[str, Any]
 
@@ -37,7 +37,8 @@ def _measure_name(key: str) -> str:
 
 
 def _samples(path: Path, setting: Setting, expected: int) -> Iterator[tuple[Row, Sample]]:
-    pooled = {"acc_stderr", *group_metric_names(setting.subset)}
+    subset = setting.rows
+    pooled = {"acc_stderr", *group_metric_names(subset)}
     count = place = 0
     with path.open("rb") as lines:
         for line in lines:
@@ -51,7 +52,7 @@ def _samples(path: Path, setting: Setting, expected: int) -> Iterator[tuple[Row,
             }
             length = None if setting.likelihood else len(stored["filtered_resps"][0] or "")
             row = stored["doc"]
-            yield row, Sample(Problem.of(row), 1, place, measures, characters=length)
+            yield row, Sample(Problem.of(subset, row), 1, place, measures, characters=length)
             count, place = count + 1, place + len(line)
     if count < expected:
         raise Unusable(f"is unfinished: it has {count} of {expected} samples. Run it again.")
@@ -72,15 +73,15 @@ def _transcript(stored: Json, setting: Setting) -> Transcript:
             request["arg_1"].strip(): float(response[0])
             for request, response in zip(requests, stored["filtered_resps"], strict=True)
         }
-        reply = f"ANSWER: {max(choices, key=choices.__getitem__)}"
+        reply = likeliest(choices)
         shown = "\n".join(f"log-likelihood of {name}: {x:.3f}" for name, x in choices.items())
     conversation = {"": [*_prompt(requests[0]["arg_0"]), ("assistant", shown)]}
-    task = find_task(setting.task, setting.option("language"))
+    task = setting.asked
     if task.runs_code or task.version != setting.version:
         why = "runs no model's code" if task.runs_code else "has another version of the task"
         note = f"The outcome is from the log, which keeps no explanation. The report {why}."
         return Transcript(stored["doc"], conversation, None, note)
-    verdict = task.grade(stored["doc"], reply)
+    verdict = task.grade(task.problem(stored["doc"]), reply)
     return Transcript(stored["doc"], conversation, verdict.answer, verdict.explanation)
 
 

@@ -25,7 +25,7 @@ def written(pairs: Pairs) -> list[str]:
 def setting_words(setting: Setting) -> list[str]:
     return [
         setting.subset,
-        *([f"{setting.shots}-shot"] if TASKS[setting.task].family == "sat" else []),
+        *([f"{setting.shots}-shot"] if TASKS[setting.task].worked else []),
         *written(setting.options),
         *(["log-likelihood"] if setting.likelihood else []),
     ]

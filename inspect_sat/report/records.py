@@ -6,14 +6,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from sat_dataset.catalogue import TASKS
-from sat_dataset.metrics import GROUPS, cluster
-from sat_dataset.row import Row
+from sat_dataset.catalogue import TASKS, find_subset, find_task
+from sat_dataset.problem import Row
+from sat_dataset.subset import Subset
+from sat_dataset.task import Task
 
 Outcome = Literal["correct", "wrong", "no_answer", "errored"]
 Pairs = tuple[tuple[str, str], ...]
 Turn = tuple[str, str]
 """A speaker and a text."""
+
+_FLAGS = {"True": True, "False": False}
 
 
 class Unusable(Exception):
@@ -67,9 +70,20 @@ class Setting:
         )
 
     @property
+    def asked(self) -> Task[Any]:
+        """The task as this release has it, with its own prompts."""
+        return find_task(
+            self.task, {n: _FLAGS.get(x, x) for n, x in self.options} | {"prompts": None}
+        )
+
+    @property
+    def rows(self) -> Subset[Any]:
+        return find_subset(self.subset)
+
+    @property
     def group(self) -> str | None:
         """`pair` or `quartet`, where the rows come in groups."""
-        return GROUPS[self.subset][0] if self.subset in GROUPS else None
+        return self.rows.group.column if self.rows.group else None
 
     def option(self, name: str) -> str | None:
         return dict(self.options).get(name)
@@ -91,27 +105,25 @@ class Problem:
 
     id: str
     cluster: str
-    n_vars: int | None
+    size: int
     alpha: float | None
     satisfiable: bool | None
     model_count: int | None
     region: str | None
-    difficulty: int | None
 
     @classmethod
-    def of(cls, row: Row) -> "Problem":
+    def of(cls, subset: Subset[Any], row: Row) -> "Problem":
         def column(name: str, kind: Callable[[Any], Any]) -> Any:
             return None if row.get(name) is None else kind(row[name])
 
         return cls(
             str(row["id"]),
-            cluster(row),
-            column("n_vars", int),
+            subset.cluster(row),
+            int(row[subset.size.column]),
             column("alpha", float),
             column("satisfiable", bool),
             column("model_count", int),
             column("region", str),
-            column("difficulty", int),
         )
 
 

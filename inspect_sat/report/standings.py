@@ -5,14 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean, median_high
 
-from inspect_sat.report.intervals import Estimate, Value, by_row, difference, share
+from inspect_sat.report.intervals import Estimate, by_row, difference, share
 from inspect_sat.report.names import grouped
-from inspect_sat.report.records import Outcome, Run, Sample
+from inspect_sat.report.records import Outcome, Run, Sample, Setting
 from sat_dataset import metrics
-from sat_dataset.sat.n50 import N50
-
-BESIDE_ACCURACY = {"faithful": "sat_translate", "explanation_failure": "sequence_explain"}
-"""The measures that a task's accuracy should not be published without."""
+from sat_dataset.metrics import Value
+from sat_dataset.n50 import N50
 
 
 @dataclass(frozen=True)
@@ -25,14 +23,9 @@ class Scores:
     """Of the whole pairs, which are all that `n50` can span."""
     metrics: Mapping[str, float]
     beside: Mapping[str, Estimate]
-    """Those of `BESIDE_ACCURACY` that were measured."""
+    """Those of the task's `beside` that were measured."""
     rows: Mapping[str, Value]
     groups: Mapping[str, Value]
-
-    @property
-    def merit(self) -> tuple[float, float]:
-        """Whole groups come first, since one answer to everything gets half of the twins."""
-        return self.group_accuracy.value if self.group_accuracy else 0, self.accuracy.value
 
 
 @dataclass(frozen=True)
@@ -71,15 +64,13 @@ class Standing:
 
 
 def _result(sample: Sample, measures: Mapping[str, float]) -> metrics.Result:
-    return metrics.Result(sample.problem.cluster, sample.epoch, sample.problem.n_vars, measures)
+    return metrics.Result(sample.problem.cluster, sample.epoch, sample.problem.size, measures)
 
 
-def whole_groups(subset: str, samples: Iterable[Sample]) -> dict[tuple[int | None, str], float]:
+def whole_groups(setting: Setting, samples: Iterable[Sample]) -> dict[tuple[int, str], float]:
     """By size and name, the accuracy of each pair or quartet, with errors as wrong."""
-    if subset not in metrics.GROUPS:
-        return {}
     results = (_result(sample, {"accuracy": sample.right}) for sample in samples)
-    return metrics.whole_groups(results, metrics.GROUPS[subset][1])
+    return metrics.whole_groups(setting.rows, results)
 
 
 def _share_of(measure: str, samples: Iterable[Sample]) -> Estimate:
@@ -87,32 +78,29 @@ def _share_of(measure: str, samples: Iterable[Sample]) -> Estimate:
     return share([Value(sample.problem.cluster, sample.measures[measure]) for sample in measured])
 
 
-def _scores(subset: str, samples: Sequence[Sample]) -> Scores:
+def _scores(setting: Setting, samples: Sequence[Sample]) -> Scores:
     results = [_result(sample, sample.measures or {"accuracy": 0.0}) for sample in samples]
-    found = metrics.summarise(subset, results)
+    found = metrics.summarise(setting.asked, setting.rows, results)
     # Like Inspect, average a row's epochs first. It matters where only some of them errored.
     rows = by_row(samples)
-    clusters = grouped(rows.values(), lambda row: row.cluster).values()
     accuracy = share(list(rows.values()))
-    _, stderr = metrics.mean_and_error([row.value for row in cluster] for cluster in clusters)
-    whole = whole_groups(subset, samples)
+    _, stderr = metrics.mean_and_error(list(rows.values()))
+    whole = whole_groups(setting, samples) if setting.group else {}
     groups = {name: Value(name, value) for (_, name), value in whole.items()}
     group_accuracy = share(list(groups.values())) if groups else None
     n50 = None
     if "n50" in found:
         n50 = N50(found["n50"], found["n50_low"], found["n50_high"], int(found["n50_bound"]))
     found |= {"accuracy": accuracy.value, "stderr": stderr}
-    beside = {name: _share_of(name, samples) for name in BESIDE_ACCURACY if name in found}
-    sizes = frozenset(size for size, _ in whole if size)
+    beside = {name: _share_of(name, samples) for name in setting.asked.beside if name in found}
+    sizes = frozenset(size for size, _ in whole or whole_groups(setting, samples))
     return Scores(accuracy, group_accuracy, n50, sizes, found, beside, rows, groups)
 
 
 def _floor(run: Run, accuracies: Mapping[str, float]) -> Floor:
     problems = {sample.problem.id: sample.problem for sample in run.samples}.values()
-    _, size = metrics.GROUPS.get(run.setting.subset, ("", 0))
-    groups = metrics.whole_groups(
-        (metrics.Result(p.cluster, 1, None, {"accuracy": accuracies[p.id]}) for p in problems), size
-    )
+    results = (metrics.Result(p.cluster, 1, 0, {"accuracy": accuracies[p.id]}) for p in problems)
+    groups = metrics.whole_groups(run.setting.rows, results) if run.setting.group else {}
     return Floor(
         fmean(accuracies[p.id] for p in problems), fmean(groups.values()) if groups else None
     )
@@ -142,17 +130,18 @@ def _differences(run: Run, above: list[Run], scores: Mapping[Run, Scores]) -> li
 
 
 def _ranked(runs: list[Run]) -> list[Standing]:
-    overall = {run: _scores(run.setting.subset, run.samples) for run in runs}
+    overall = {run: _scores(run.setting, run.samples) for run in runs}
     usual = median_high(len(scores.rows) for scores in overall.values())
     has_rank = {run: 2 * len(overall[run].rows) >= usual for run in runs}
-    order = sorted(runs, key=lambda run: (has_rank[run], overall[run].merit), reverse=True)
-    values = [overall[run].merit for run in order]
+    merit = {run: run.setting.rows.merit(overall[run].metrics) for run in runs}
+    order = sorted(runs, key=lambda run: (has_rank[run], merit[run]), reverse=True)
+    values = [merit[run] for run in order]
     standings = []
     for place, run in enumerate(order):
         scored = [sample for sample in run.samples if sample.measures]
         own: Scores | None = overall[run]
         if len(scored) < len(run.samples):
-            own = _scores(run.setting.subset, scored) if scored else None
+            own = _scores(run.setting, scored) if scored else None
         known = [sample.truncated for sample in run.samples if sample.truncated is not None]
         standings.append(
             Standing(

@@ -7,11 +7,12 @@ import numpy as np
 from inspect_sat.report.cells import n50_cell
 from inspect_sat.report.charts import Chart, Panel, Point, Series
 from inspect_sat.report.curves import point
-from inspect_sat.report.intervals import Measure, Value, share
+from inspect_sat.report.intervals import Measure, share
 from inspect_sat.report.names import grouped
 from inspect_sat.report.records import Run
 from inspect_sat.report.standings import whole_groups
-from sat_dataset.sat import n50
+from sat_dataset import n50
+from sat_dataset.metrics import Value
 
 _BARS = "The bars are 95% intervals."
 _STAGES = {
@@ -26,14 +27,14 @@ def _or_zero(name: str) -> Measure:
 
 
 def _pair_series(run: Run, style: int) -> Series | None:
-    groups = whole_groups(run.setting.subset, run.samples)
+    groups = whole_groups(run.setting, run.samples)
     if not groups:
         return None
     points = [
         Point(size, *share([Value(name, value) for (_, name), value in found]), len(found))
-        for size, found in sorted(grouped(groups.items(), lambda item: item[0][0] or 0).items())
+        for size, found in sorted(grouped(groups.items(), lambda item: item[0][0]).items())
     ]
-    pairs = [(size or 0, value) for (size, _), value in groups.items()]
+    pairs = [(size, value) for (size, _), value in groups.items()]
     at = np.geomspace(min(pairs)[0], max(pairs)[0], 40 if len(points) > 1 else 1)
     fit = [
         Point(float(x), float(y), None, None, None)
@@ -47,29 +48,31 @@ def _pair_series(run: Run, style: int) -> Series | None:
 
 
 def pairs(runs: Sequence[Run], styles: Mapping[str, int]) -> Iterator[Chart]:
-    if runs[0].setting.subset != "twins":
+    subset, group = runs[0].setting.rows, runs[0].setting.group
+    if not subset.ladder:
         return
     if series := list(filter(None, (_pair_series(run, styles[run.name]) for run in runs))):
-        caption = (
-            "A pair is right only if both twins are. The line is a logistic fit, and n50 is the "
-            f"size at which it falls to 50%. {_BARS}"
+        name = f"{group or ''} accuracy".strip()
+        caption = f"A {group} is right only if all its rows are. " if group else ""
+        caption += (
+            f"The line is a logistic fit, and n50 is the size at which it falls to 50%. {_BARS}"
         )
         yield Chart(
-            "pair-accuracy",
-            "Pair accuracy against size",
+            name.replace(" ", "-"),
+            f"{name.capitalize()} against size",
             runs[0].title,
             caption,
             "points",
-            "Variables (log scale)",
-            [Panel("Pair accuracy", series)],
+            f"{subset.size.unit.capitalize()} (log scale)",
+            [Panel(name.capitalize(), series)],
             "sizes",
         )
 
 
 def rounds(runs: Sequence[Run], styles: Mapping[str, int]) -> Iterator[Chart]:
-    if runs[0].setting.task != "sat_modulo":
+    if not (last := runs[0].setting.option("rounds")):
         return
-    numbers = range(1, int(runs[0].setting.option("rounds") or 1) + 1)
+    numbers = range(1, int(last) + 1)
     series = [
         Series(
             run.name,
@@ -92,11 +95,11 @@ def rounds(runs: Sequence[Run], styles: Mapping[str, int]) -> Iterator[Chart]:
 
 
 def difficulty(runs: Sequence[Run], styles: Mapping[str, int]) -> Iterator[Chart]:
-    if runs[0].samples[0].problem.difficulty is None:
+    if runs[0].setting.rows.x_axis != "difficulty":
         return
     series = []
     for run in runs:
-        levels = sorted(grouped(run.samples, lambda s: s.problem.difficulty or 0).items())
+        levels = sorted(grouped(run.samples, lambda s: s.problem.size).items())
         series.append(Series(run.name, styles[run.name], [point(*level) for level in levels]))
     caption = f"Difficulty is the length of the shortest known program for the rule. {_BARS}"
     yield Chart(
@@ -121,7 +124,7 @@ def _stage_points(run: Run, stages: Mapping[str, str]) -> list[Point]:
 
 
 def relay(runs: Sequence[Run], styles: Mapping[str, int]) -> Iterator[Chart]:
-    if runs[0].setting.task != "sequence_explain":
+    if not (dialogue := runs[0].setting.asked.dialogue) or not dialogue.roles:
         return
     stages = dict(_STAGES)
     caption = "Bob sees only Alice's pattern and the choices."

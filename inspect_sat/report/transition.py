@@ -6,8 +6,9 @@ import pyarrow as pa
 
 from inspect_sat.report.alpha_charts import ALPHA
 from inspect_sat.report.charts import Chart, Panel, Point, Series
-from inspect_sat.report.intervals import Value, amount, share
+from inspect_sat.report.intervals import amount, share
 from inspect_sat.report.names import grouped
+from sat_dataset.metrics import Value
 from sat_dataset.sat.cells import random_clauses
 from sat_dataset.sat.subsets.paper import regions
 from sat_scorers.sat.formula import Clauses

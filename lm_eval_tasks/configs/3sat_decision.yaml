@@ -1,3 +1,4 @@
 include: _generate
 task: 3sat_decision
-catalogue: {task: 3sat_decision}
+catalogue:
+  task: 3sat_decision

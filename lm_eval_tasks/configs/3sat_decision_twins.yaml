@@ -1,3 +1,5 @@
 include: _generate
 task: 3sat_decision_twins
-catalogue: {task: 3sat_decision, subset: twins}
+catalogue:
+  task: 3sat_decision
+  subset: twins

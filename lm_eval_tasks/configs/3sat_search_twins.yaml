@@ -1,3 +1,5 @@
 include: _generate
 task: 3sat_search_twins
-catalogue: {task: 3sat_search, subset: twins}
+catalogue:
+  task: 3sat_search
+  subset: twins

@@ -1,3 +1,4 @@
 include: _generate
 task: sat_menu
-catalogue: {task: sat_menu}
+catalogue:
+  task: sat_menu

@@ -1,3 +1,4 @@
 include: _generate
 task: sat_menu_decision
-catalogue: {task: sat_menu_decision}
+catalogue:
+  task: sat_menu_decision

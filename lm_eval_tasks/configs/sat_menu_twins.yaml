@@ -1,3 +1,5 @@
 include: _generate
 task: sat_menu_twins
-catalogue: {task: sat_menu, subset: twins}
+catalogue:
+  task: sat_menu
+  subset: twins

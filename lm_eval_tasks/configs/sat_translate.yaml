@@ -1,3 +1,4 @@
 include: _generate
 task: sat_translate
-catalogue: {task: sat_translate}
+catalogue:
+  task: sat_translate

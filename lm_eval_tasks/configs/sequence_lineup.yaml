@@ -1,3 +1,4 @@
 include: _generate
 task: sequence_lineup
-catalogue: {task: sequence_lineup}
+catalogue:
+  task: sequence_lineup

@@ -1,3 +1,5 @@
 include: _generate
 task: sequence_lineup_quartets
-catalogue: {task: sequence_lineup, subset: quartets}
+catalogue:
+  task: sequence_lineup
+  subset: quartets

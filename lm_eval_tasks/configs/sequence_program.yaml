@@ -1,3 +1,4 @@
 include: _generate
 task: sequence_program
-catalogue: {task: sequence_program}
+catalogue:
+  task: sequence_program

@@ -1,4 +1,6 @@
 include: _generate
 task: sequence_program_js
-catalogue: {task: sequence_program, language: js}
+catalogue:
+  task: sequence_program
+  language: js
 unsafe_code: true

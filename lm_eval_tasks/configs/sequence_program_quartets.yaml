@@ -1,3 +1,5 @@
 include: _generate
 task: sequence_program_quartets
-catalogue: {task: sequence_program, subset: quartets}
+catalogue:
+  task: sequence_program
+  subset: quartets

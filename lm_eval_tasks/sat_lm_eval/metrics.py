@@ -4,19 +4,20 @@ Every reply has every key, with None where a measure does not apply, because lm-
 gather the results of several processes otherwise.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import partial
 from statistics import fmean
 from typing import Any
 
 from sat_dataset import metrics
-from sat_dataset.row import Row
+from sat_dataset.problem import Row
 from sat_dataset.selection import Selection
 from sat_scorers.verdict import Verdict
 
 _NONE = "N/A"
 
-Attempt = tuple[str, int | None, float]
-"""A reply's cluster, number of variables and accuracy."""
+Attempt = tuple[str, int, float]
+"""A reply's cluster, size and accuracy."""
 
 
 def _mean(values: Sequence[float | None]) -> float | str:
@@ -24,12 +25,9 @@ def _mean(values: Sequence[float | None]) -> float | str:
     return fmean(present) if present else _NONE
 
 
-def _from_attempts(subset: str, name: str) -> Callable[[Sequence[Attempt]], float | str]:
-    def aggregate(attempts: Sequence[Attempt]) -> float | str:
-        results = [metrics.Result(group, 1, n, {"accuracy": right}) for group, n, right in attempts]
-        return metrics.summarise(subset, results).get(name, _NONE)
-
-    return aggregate
+def _pooled(selection: Selection, name: str, attempts: Sequence[Attempt]) -> float | str:
+    results = [metrics.Result(group, 1, n, {"accuracy": right}) for group, n, right in attempts]
+    return metrics.summarise(selection.task, selection.subset, results).get(name, _NONE)
 
 
 def _short(measure: str) -> str:
@@ -38,22 +36,24 @@ def _short(measure: str) -> str:
 
 class Metrics:
     def __init__(self, selection: Selection) -> None:
-        table, self._subset = selection.table, selection.subset
-        columns = [
-            name for name in ("satisfiable", "region", "difficulty") if name in table.column_names
-        ]
-        self._measures = metrics.measure_names(selection.task, table.select(columns).to_pylist())
+        self._selection, self._subset = selection, selection.subset
+        flat = [column.name for column in selection.table.schema if not column.type.num_fields]
+        rows = selection.table.select(flat).to_pylist()
+        slices = sorted({name for row in rows for name in self._subset.problem.slices(row)})
+        self._measures = ["accuracy", "answered", *slices, *selection.task.measures]
         # A metric named X_stderr that comes after X takes the place of lm-eval's own estimate,
         # which knows nothing of pairs and quartets.
         self._pooled = {name: name for name in metrics.group_metric_names(self._subset)}
-        if self._pooled:
+        if self._subset.group:
             self._pooled["acc_stderr"] = "stderr"
 
     def metric_list(self) -> list[dict[str, Any]]:
         functions: dict[str, Any] = {_short(name): _mean for name in self._measures} | {
             "acc": "mean"
         }
-        functions |= {key: _from_attempts(self._subset, name) for key, name in self._pooled.items()}
+        functions |= {
+            key: partial(_pooled, self._selection, name) for key, name in self._pooled.items()
+        }
         undirected = ("said_yes", "n50_bound")
         return [
             {
@@ -65,8 +65,12 @@ class Metrics:
         ]
 
     def of_reply(self, row: Row, verdict: Verdict) -> dict[str, Any]:
-        found = metrics.measures(row, verdict)
-        attempt: Attempt = (metrics.cluster(row), row.get("n_vars"), found["accuracy"])
+        found = metrics.measures(self._subset, row, verdict)
+        attempt: Attempt = (
+            self._subset.cluster(row),
+            row[self._subset.size.column],
+            found["accuracy"],
+        )
         return {_short(name): found.get(name) for name in self._measures} | dict.fromkeys(
             self._pooled, attempt
         )

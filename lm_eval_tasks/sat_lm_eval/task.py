@@ -1,29 +1,28 @@
 """The class behind every task's YAML: it fills lm-eval's config in from the catalogue."""
 
 from collections.abc import Callable
-from dataclasses import fields
 from difflib import get_close_matches
 from typing import Any
 
 import datasets
 from lm_eval.api.task import ConfigurableTask
 
-from sat_dataset.catalogue import find_task
+from sat_dataset.catalogue import TASKS
 from sat_dataset.options import Options
-from sat_dataset.row import Row
-from sat_dataset.selection import select
-from sat_dataset.sequences.prompts import ProgramForm
+from sat_dataset.problem import Problem, Row
+from sat_dataset.selection import options_of, select
 from sat_dataset.store.tables import as_dataset
+from sat_dataset.task import likeliest
 from sat_lm_eval.metrics import Metrics
 from sat_scorers.errors import InputError, without_traceback
 
 
 def _options(name: str, metadata: dict[str, Any], fixed: dict[str, str]) -> Options:
-    """The user's options, with those that a named variant fixes."""
+    """The user's options, with those that a named variant fixes. The rest are the model's."""
     if "shots" in metadata:
         raise InputError("shots is Inspect's option. With lm-eval, use --num_fewshot.")
-    names = [field.name for field in fields(Options)]
-    for key in metadata.keys() - set(names):
+    names = {key for task in TASKS.values() if not task.dialogue for key in options_of(task)}
+    for key in metadata.keys() - names:
         if meant := get_close_matches(key.lower(), names, 1, cutoff=0.85):
             raise InputError(f"{key} is not an option. Did you mean {meant[0]}?")
     for key, value in fixed.items():
@@ -31,7 +30,7 @@ def _options(name: str, metadata: dict[str, Any], fixed: dict[str, str]) -> Opti
             raise InputError(
                 f"{name} always has {key}={value}. Leave {key} out, or use the plain task."
             )
-    return Options.of(metadata | fixed)
+    return {key: value for key, value in (metadata | fixed).items() if key in names}
 
 
 class CatalogueTask(ConfigurableTask):  # type: ignore[misc]
@@ -43,12 +42,12 @@ class CatalogueTask(ConfigurableTask):  # type: ignore[misc]
         name = fixed.pop("task")
         with without_traceback():
             options = _options(config["task"], config.get("metadata") or {}, fixed)
-            self._task = find_task(name, options.language)
-            self._selection = select(self._task, options)
+            self._selection = select(name, options)
+        self._task = self._selection.task
         self._is_choice = config["output_type"] == "multiple_choice"
         self._metrics = Metrics(self._selection)
         self._override: str | None = None
-        self._prompters: dict[int, Callable[[Row], str]] = {}
+        self._prompters: dict[int, Callable[[Problem], str]] = {}
         super().__init__(
             config=config
             | {
@@ -64,12 +63,12 @@ class CatalogueTask(ConfigurableTask):  # type: ignore[misc]
             }
         )
 
-    def _prompter(self, count: int) -> Callable[[Row], str]:
+    def _prompter(self, count: int) -> Callable[[Problem], str]:
         if count not in self._prompters:
             with without_traceback():
-                shots, form = self._selection.shots(count), self._task.form
-            if self._is_choice and not isinstance(form, ProgramForm):
-                self._prompters[count] = lambda row: form.choice_prompt(row, shots)
+                shots, form = self._selection.shots(count), self._task.likelihood
+            if self._is_choice and form:
+                self._prompters[count] = lambda problem: form.prompt(problem, shots)
             else:
                 self._prompters[count] = self._task.prompter(shots)
         return self._prompters[count]
@@ -81,10 +80,10 @@ class CatalogueTask(ConfigurableTask):  # type: ignore[misc]
         """The worked examples are part of the one user message, not of lm-eval's sampler."""
 
     def doc_to_text(self, doc: Row, doc_to_text: Any = None) -> str:
-        return self._prompter(self.config.num_fewshot or 0)(doc)
+        return self._prompter(self.config.num_fewshot or 0)(self._task.problem(doc))
 
     def doc_to_target(self, doc: Row, doc_to_target: Any = None) -> str:
-        return self._task.form.target(doc)
+        return self._task.target(self._task.problem(doc))
 
     def fewshot_context(self, doc: Row, num_fewshot: int, **kwargs: Any) -> Any:
         return super().fewshot_context(doc, num_fewshot=0, **kwargs)
@@ -102,8 +101,8 @@ class CatalogueTask(ConfigurableTask):  # type: ignore[misc]
         if self._override:
             return {self._override: 0}
         if self._is_choice:
-            likeliest = max(range(len(results)), key=lambda index: results[index][0])
-            reply = f"ANSWER: {self.config.doc_to_choice[likeliest]}"
+            scores = zip(self.config.doc_to_choice, results, strict=True)
+            reply = likeliest({choice: score for choice, (score, _) in scores})
         else:
             reply = results[0] or ""
-        return self._metrics.of_reply(doc, self._task.grade(doc, reply))
+        return self._metrics.of_reply(doc, self._task.grade(self._task.problem(doc), reply))

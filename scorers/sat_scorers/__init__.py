@@ -2,5 +2,6 @@
 
 from sat_scorers import stack
 from sat_scorers.errors import InputError
+from sat_scorers.verdict import Verdict
 
-__all__ = ["InputError", "stack"]
+__all__ = ["InputError", "Verdict", "stack"]

@@ -17,7 +17,7 @@ class Verdict:
     outcome: Outcome
     answer: str | None
     explanation: str
-    checks: Mapping[str, bool] = field(default_factory=dict)
+    checks: Mapping[str, float] = field(default_factory=dict)
 
 
 def judged(right: bool, answer: str, explanation: str, **checks: bool) -> Verdict:

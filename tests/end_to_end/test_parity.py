@@ -6,7 +6,7 @@ import zlib
 import pytest
 
 from sat_dataset import baselines
-from sat_dataset.sat.prompts import FORMS
+from sat_dataset.catalogue import TASKS, variants_of
 from tests.support.runs import command, metrics_of, run_inspect, run_lm_eval, served
 from tests.support.server import model_server, text_of
 
@@ -29,14 +29,14 @@ def prompts(server):
 
 
 CASES = [
-    *((task, task, {"shots": shots}) for task in FORMS for shots in (0, 3)),
-    *((f"{task}_twins", task, {"subset": "twins"}) for task in FORMS),
-    *((task, task, {}) for task in ("sequence_lineup", "sequence_program")),
-    *(
-        (f"{t}_quartets", t, {"subset": "quartets"})
-        for t in ("sequence_lineup", "sequence_program")
-    ),
-    ("sequence_program_js", "sequence_program", {"language": "js"}),
+    (name + ending, name, options)
+    for name, task in TASKS.items()
+    if not task.dialogue
+    for ending, options in [
+        ("", {}),
+        *([("", {"shots": 3})] if task.worked else []),
+        *((f"_{ending}", options) for ending, options in list(variants_of(task).items())[1:]),
+    ]
 ]
 
 

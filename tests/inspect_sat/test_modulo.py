@@ -1,14 +1,17 @@
+from dataclasses import replace
+
 import pytest
 from inspect_ai.model import ModelOutput
 
 import sat_dataset
 from sat_dataset import baselines
-from sat_dataset.sat import modulo
+from sat_dataset.sat.tasks import modulo
 from sat_scorers.errors import InputError
 from sat_scorers.sat.notation import write_cnf, write_lists
 from tests.support.runs import metrics_of, run_inspect, scripted
 
 ROW = sat_dataset.load("paper")[0]
+PROBLEM = modulo.MODULO.problem(ROW)
 WRONG = f"ANSWER: {write_lists([-literal for literal in ROW['clauses'][0]], ROW['items'])}"
 
 
@@ -31,7 +34,9 @@ def test_the_loop_ends_at_no_or_at_the_limit(reply, used):
 
 @pytest.mark.parametrize("reply", [WRONG, "ANSWER: no", "ANSWER: yes", "", "ANSWER: orderable=[x]"])
 def test_feedback_does_not_depend_on_the_label(reply):
-    assert modulo.feedback(ROW, reply) == modulo.feedback(ROW | {"satisfiable": False}, reply)
+    assert modulo.feedback(PROBLEM, reply) == modulo.feedback(
+        replace(PROBLEM, satisfiable=False), reply
+    )
 
 
 def test_with_solver_the_tool_solves_what_the_model_wrote():
@@ -45,8 +50,8 @@ def test_with_solver_the_tool_solves_what_the_model_wrote():
     found = metrics_of(run_inspect("sat_modulo", scripted(reply), {"helper": "solver"}, limit=1))
     assert (found["accuracy_round_1"], found["accuracy_round_2"], found["rounds_used"]) == (0, 1, 2)
     food = ROW["items"][0]
-    assert modulo.run_solver(ROW, f"({food}) & (~{food})") == "UNSATISFIABLE"
-    assert modulo.run_solver(ROW, "(gravel | sand)").startswith("Error")
+    assert modulo.run_solver(PROBLEM, f"({food}) & (~{food})") == "UNSATISFIABLE"
+    assert modulo.run_solver(PROBLEM, "(gravel | sand)").startswith("Error")
 
 
 def test_a_model_that_only_calls_the_tool_runs_out_of_turns():
@@ -58,4 +63,4 @@ def test_a_model_that_only_calls_the_tool_runs_out_of_turns():
 @pytest.mark.parametrize(("helper", "rounds"), [("oracle", 3), ("verifier", 0), ("solver", 1)])
 def test_bad_options(helper, rounds):
     with pytest.raises(InputError, match=r"verifier, solver|to 20"):
-        modulo.note(helper, rounds)
+        modulo.MODULO.configure(helper, rounds)

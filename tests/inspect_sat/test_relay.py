@@ -2,7 +2,8 @@ import pytest
 from inspect_ai.model import GenerateConfig, ModelOutput, get_model
 
 import sat_dataset
-from sat_dataset.sequences.relay import CHARLIE_RETRIES, TOOL_TURNS
+from sat_dataset.sequences.relay import CHARLIE_RETRIES
+from sat_dataset.sequences.tasks.explain import TOOL_TURNS
 from sat_scorers.errors import InputError
 from sat_scorers.sequences.terms import write_terms
 from tests.support.runs import metrics_of, run_inspect, scripted

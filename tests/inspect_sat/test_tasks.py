@@ -1,18 +1,19 @@
 from collections import Counter
+from inspect import signature
 
 import pytest
 from inspect_ai import eval
 from inspect_ai.model import ModelOutput
+from inspect_ai.util import registry_info
 
 import inspect_sat
 import sat_dataset
 from sat_dataset import baselines
-from sat_dataset.catalogue import SUBSETS, TASKS, find_task
-from sat_dataset.options import Options
-from sat_dataset.selection import select
+from sat_dataset.catalogue import TASKS, subsets_of
+from sat_dataset.selection import options_of, select
 from tests.support.runs import command, metrics_of, run_inspect, scripted
 
-EVERY = [(name, subset) for name, task in TASKS.items() for subset in SUBSETS[task.family]]
+EVERY = [(name, subset) for name, task in TASKS.items() for subset in subsets_of(task)]
 
 
 @pytest.mark.parametrize(("task", "subset"), EVERY)
@@ -32,17 +33,15 @@ def test_the_solver_scores_one(task, subset):
     )
 
 
-@pytest.mark.parametrize(
-    ("name", "subset"), [(n, s) for n, s in EVERY if n not in ("sat_modulo", "sequence_explain")]
-)
+@pytest.mark.parametrize(("name", "subset"), [(n, s) for n, s in EVERY if not TASKS[n].dialogue])
 def test_the_solver_is_right_and_the_floors_answer_across_the_rows(name, subset):
     task = TASKS[name]
     prompt = task.prompter()
-    for row in select(task, Options(subset=subset)).table.to_pylist()[:1100:7]:
+    for row in map(task.problem, select(name, {"subset": subset}).table.to_pylist()[:1100:7]):
         solver, *floors = (
             task.grade(row, baselines.answer(b, prompt(row))) for b in baselines.BASELINES
         )
-        assert solver.outcome == "correct", row["id"]
+        assert solver.outcome == "correct", row.id
         assert "no_answer" not in [floor.outcome for floor in floors]
 
 
@@ -53,6 +52,12 @@ def test_the_solver_writes_javascript():
         )["accuracy"]
         == 1
     )
+
+
+def test_every_task_has_a_function_with_all_its_options():
+    functions = {registry_info(f := getattr(inspect_sat, n)).name: f for n in inspect_sat.__all__}
+    for name, task in TASKS.items():
+        assert set(signature(functions[f"inspect_sat/{name}"]).parameters) == set(options_of(task))
 
 
 @pytest.mark.parametrize("name", inspect_sat.__all__)
@@ -67,7 +72,7 @@ def test_the_log_records_the_rows_used():
     record = run_inspect("sat_menu", "baseline/random", {"max_vars": 4}, limit=1).eval.metadata[
         "inspect_sat"
     ]
-    whole = select(find_task("sat_menu"), Options()).record()
+    whole = select("sat_menu", {}).record()
     assert record["options"] == {"max_vars": 4}
     assert len(record["content_hash"]) == 64
     assert record["content_hash"] != whole["content_hash"]

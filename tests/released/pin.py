@@ -6,9 +6,8 @@ import hashlib
 import json
 from pathlib import Path
 
-from sat_dataset.catalogue import SUBSETS, TASKS, find_task
-from sat_dataset.options import Options
-from sat_dataset.sat import modulo
+from sat_dataset.catalogue import TASKS, subsets_of
+from sat_dataset.sat.tasks import modulo
 from sat_dataset.selection import select
 from sat_dataset.sequences import relay_prompts
 from sat_scorers.sequences.read import read_pattern, read_yes_no
@@ -27,23 +26,24 @@ def digest(text, length):
 
 def everything_sent(name):
     """Every prompt of the task, and the hashes of the rows that grade them."""
-    for language in ["stack", "js"] if name == "sequence_program" else [None]:
-        task = find_task(name, language)
-        for subset in SUBSETS[task.family]:
-            selection = select(task, Options(subset=subset))
-            rows = selection.table.to_pylist()
-            shots = selection.shots(12 if task.family == "sat" else 0)
+    # The loop's note is pinned below, apart from the prompts of sat_menu.
+    asked = "sat_menu" if name == "sat_modulo" else name
+    for variant in [{}, *TASKS[name].variants.values()]:
+        for subset in subsets_of(TASKS[name]):
+            selection = select(asked, {"subset": subset, **variant})
+            task = selection.task
+            problems = list(map(task.problem, selection.table.to_pylist()))
+            shots = selection.shots(12 if task.worked else 0)
             yield selection.record()["content_hash"]
-            yield from map(task.prompter(), rows)
-            yield task.prompter(shots)(rows[0])
-            if name.endswith(("decision", "lineup")):
-                yield task.form.choice_prompt(rows[0], shots)
+            yield from map(task.prompter(), problems)
+            yield task.prompter(shots)(problems[0])
+            if task.likelihood:
+                yield task.likelihood.prompt(problems[0], shots)
     if name == "sat_modulo":
-        yield from (modulo.note(helper, 5) for helper in ("verifier", "solver"))
+        yield from (note.format(rounds=5) for note in modulo.NOTES.values())
         yield from (modulo.TOOL, modulo.TOOL_ARGUMENT)
-        yield from (
-            modulo.feedback(rows[0], r) for r in ("", f"ANSWER: orderable=[{rows[0]['items'][0]}]")
-        )
+        replies = ("", f"ANSWER: orderable=[{problems[0].items[0]}]")
+        yield from (modulo.feedback(problems[0], reply) for reply in replies)
     if name == "sequence_explain":
         yield from relay_prompts.DEFAULTS.values()
         yield from (relay_prompts.ASK_AGAIN, relay_prompts.EVAL_JS, relay_prompts.EVAL_JS_ARGUMENT)

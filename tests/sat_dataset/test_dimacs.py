@@ -11,13 +11,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import sat_dataset
 from sat_dataset.sat import user_formulas
 from sat_dataset.sat.dimacs import parse_dimacs
-from sat_dataset.sat.prompts import FORMS
 from sat_dataset.sat.user_formulas import read_formulas
 from sat_scorers import InputError
 from sat_scorers.sat import solver
 from tests.support.memory import under_a_memory_cap
+from tests.support.tasks import FORMS
 
 CLAUSES = [[1, -2, 3], [-1, 2], [3]]
 TEXT = "c Grüße: satisfiable\np cnf 3 3\n1 -2 3 0\n-1 2 0\n3 0\n"
@@ -93,7 +94,7 @@ def test_a_folder_gives_its_formulas_in_order_and_says_what_it_left(tmp_path, ca
 def test_comments_and_names_never_reach_the_prompt(tmp_path, task):
     (telling,) = rows_of(tmp_path, DATA, "answer is yes.cnf")
     (bare,) = rows_of(tmp_path, SAVED["no header"])
-    assert FORMS[task].problem(telling) == FORMS[task].problem(bare)
+    assert sat_dataset.prompt(task, telling) == sat_dataset.prompt(task, bare)
 
 
 @pytest.mark.parametrize(("header", "n_vars"), [("3 7", 3), ("2 3", 3), ("5 3", 5)])

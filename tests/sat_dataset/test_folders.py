@@ -9,10 +9,10 @@ import pyarrow.parquet as pq
 import pytest
 
 import sat_dataset
+from sat_dataset.catalogue import SUBSETS
 from sat_dataset.sat import counting
 from sat_dataset.store import write
 from sat_dataset.store.folder import BUNDLED, on_disk
-from sat_dataset.store.schemas import SCHEMAS
 from sat_scorers.errors import InputError
 from tests.support.runs import command, inspect_sat
 
@@ -21,7 +21,7 @@ def small(folder, subset, rows=8, change=lambda rows: None):
     """A folder with the first rows of a bundled subset, changed before they are hashed."""
     kept = on_disk().read(subset, "test").slice(0, rows).to_pylist()
     change(kept)
-    table = pa.Table.from_pylist(kept, schema=SCHEMAS[subset])
+    table = pa.Table.from_pylist(kept, schema=SUBSETS[subset].schema)
     write.write_subsets(folder, 1, {subset: {"test": table}})
     return kept
 
@@ -119,7 +119,7 @@ def test_build_refuses_a_folder_of_other_things(tmp_path):
 
 
 def test_twins_need_pyganak(tmp_path, monkeypatch):
-    monkeypatch.setattr(counting, "can_count", lambda: False)
+    monkeypatch.setattr(counting, "find_spec", lambda name: None)
     assert "'.[build]'" in inspect_sat("build", "--out", tmp_path, "--subset", "twins").stderr
 
 
@@ -147,7 +147,7 @@ def test_unusable_folders_are_refused_by_name(tmp_path):
     refused("is damaged")
 
 
-@pytest.mark.parametrize("subset", SCHEMAS)
+@pytest.mark.parametrize("subset", SUBSETS)
 def test_plain_datasets_reads_the_folder(subset, tmp_path):
     plain = datasets.load_dataset(str(BUNDLED), subset, split="test", cache_dir=tmp_path)
     assert plain.to_list() == sat_dataset.load(subset).to_list()

@@ -43,7 +43,7 @@ def read(text):
 def test_a_row_is_found_by_its_id(name, task, subset, mark):
     rows = SOURCE.read(subset, "test").slice(3, 20).to_pylist()
     row = next(row for row in rows if row.get("program_examples", True))
-    reply = f"{mark}: {find_task(task).form.target(row)}"
+    reply = f"{mark}: {find_task(task).target(find_task(task).problem(row))}"
     verdict = grade_record({"task": name, "id": row["id"], "reply": reply}, SOURCE)
     assert (verdict["task"], verdict["id"], verdict["outcome"]) == (name, row["id"], "correct")
 

@@ -1,16 +1,13 @@
 import pytest
 
-from sat_dataset.catalogue import find_task
-from sat_dataset.options import Options
 from sat_dataset.selection import select
 from sat_dataset.store.cache import cached
 from sat_scorers.errors import InputError
 
 
 def rows(task="3sat_search", **given):
-    options = Options.of(given)
-    selection = select(find_task(task, options.language), options)
-    selection.shots(options.shots)
+    selection = select(task, given)
+    selection.prompter()
     return selection.table.to_pylist()
 
 
@@ -21,7 +18,7 @@ def rows(task="3sat_search", **given):
         ({"split": "train"}, "test, full"),
         ({"subset": "twins", "split": "full"}, "Valid values: test."),
         ({"min_vars": 11}, "3, 4, 5, 6, 7, 8, 9, 10"),
-        ({"min_vars": 6, "max_vars": 5}, "leave no formulas"),
+        ({"min_vars": 6, "max_vars": 5}, "leave no problems"),
         ({"dimacs": ["a", "b.cnf"]}, "splits a value at its commas"),
         ({"subset": "twins", "fresh_seed": 1, "max_vars": 4}, "5, 7, 10"),
         ({"fresh_seed": 1, "max_vars": 201}, "at most 200"),
@@ -32,7 +29,7 @@ def rows(task="3sat_search", **given):
         ({"dataset_revision": "main"}, "dataset=OWNER/NAME"),
         ({"dataset": "/no/such/folder"}, "neither a folder"),
         ({"difficulty": 3}, "not an option of 3sat_search"),
-        ({"language": "js"}, "option of sequence_program"),
+        ({"language": "js"}, "not an option of 3sat_search"),
         ({"task": "sequence_program", "language": "c"}, "stack, js"),
         ({"task": "sequence_lineup", "difficulty": 3}, "with fresh_seed"),
         ({"task": "sequence_lineup", "fresh_seed": 1, "difficulty": 14}, "from 1 to 13"),

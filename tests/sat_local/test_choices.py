@@ -145,7 +145,6 @@ def test_a_prompt_that_leaves_no_room_is_refused():
 @pytest.fixture
 def _without_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "bitsandbytes", None)
-    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
 
 
 @pytest.mark.usefixtures("_without_extra")

@@ -2,25 +2,30 @@
 
 import re
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sat_dataset.sat.prompts import FORMS
-from sat_dataset.sequences.prompts import LINEUP, PROGRAM
+from sat_dataset.catalogue import TASKS, find_task
+from sat_dataset.sat.problem import Instance
+from sat_dataset.sequences.problem import Lineup
 from sat_dataset.sequences.relay_prompts import ASK_AGAIN, DEFAULTS
 from sat_scorers.answers.program import read_javascript
 from sat_scorers.sat.formula import Formula
 from sat_scorers.sat.grade import grade_decision, grade_search, grade_translation
 from sat_scorers.sequences.read import read_pattern, read_pick, read_stack_program, read_yes_no
+from tests.support.tasks import FORMS
 
 CLAUSES = [[1, -2, 3], [-1, 2, 3], [-3, 2, 1]]
 ITEMS = ["pie", "ramen", "ice cream"]
-ROW = {"clauses": CLAUSES, "n_vars": 3, "satisfiable": True, "items": ITEMS}
+ROW = Instance(CLAUSES, 3, True, items=ITEMS)
 NUMBERS, MENU = Formula(CLAUSES, 3, True), Formula(CLAUSES, 3, True, ITEMS)
 TERMS = [1, 2, 3, 5, 8, 13, 21, 34]
-SEQUENCES = {"examples": [TERMS] * 2, "program_examples": [TERMS] * 2, "choices": [TERMS] * 4}
+SEQUENCES = Lineup(
+    examples=[TERMS] * 2, program_examples=[TERMS] * 2, choices=[TERMS] * 4, answer=0
+)
 
 # Each reader gives None for no answer, and comes with a reply that it can read.
 READERS = {
@@ -36,7 +41,7 @@ READERS = {
 }
 PROMPTS = [
     *(
-        (reader, FORMS[task].preamble([]) + FORMS[task].problem(ROW))
+        (reader, TASKS[task].prompter()(ROW))
         for reader, task in [
             ("decision", "3sat_decision"),
             ("decision", "sat_menu_decision"),
@@ -45,13 +50,13 @@ PROMPTS = [
             ("translate", "sat_translate"),
         ]
     ),
-    ("pick", LINEUP.preamble + LINEUP.problem(SEQUENCES)),
-    ("pattern", LINEUP.preamble + LINEUP.problem(SEQUENCES)),
+    ("pick", TASKS["sequence_lineup"].prompter()(SEQUENCES)),
+    ("pattern", TASKS["sequence_lineup"].prompter()(SEQUENCES)),
     ("pick", DEFAULTS["bob"]),
     ("verdict", DEFAULTS["charlie"]),
     ("verdict", ASK_AGAIN),
-    ("stack", PROGRAM["stack"].preamble + PROGRAM["stack"].problem(SEQUENCES)),
-    ("javascript", PROGRAM["js"].preamble + PROGRAM["js"].problem(SEQUENCES)),
+    ("stack", TASKS["sequence_program"].prompter()(SEQUENCES)),
+    ("javascript", find_task("sequence_program", {"language": "js"}).prompter()(SEQUENCES)),
     ("javascript", DEFAULTS["coder"]),
 ]
 ECHOES = pytest.mark.parametrize(("name", "prompt"), PROMPTS, ids=[name for name, _ in PROMPTS])
@@ -103,17 +108,17 @@ def test_an_echo_does_not_hide_the_answer(name, prompt):
 
 @pytest.mark.parametrize("task", FORMS)
 def test_echoed_worked_examples_are_no_answer(task):
-    form = FORMS[task]
-    prompt = form.preamble([ROW, {**ROW, "clauses": [[1], [-1]]}]) + form.problem(ROW)
+    form = TASKS[task]
+    prompt = form.prompter([ROW, replace(ROW, clauses=[[1], [-1]], satisfiable=False)])(ROW)
     assert form.grade(ROW, prompt).outcome == "no_answer"
-    assert form.grade(ROW, f"{prompt}\n\nReply:\n{form.worked_reply(ROW)}").outcome == "correct"
+    assert form.grade(ROW, f"{prompt}\n\nReply:\n{form.worked(ROW)}").outcome == "correct"
 
 
 @pytest.mark.parametrize("task", FORMS)
 def test_reasoning_that_is_cut_off_is_no_answer(task):
-    form = FORMS[task]
-    row = {**ROW, "clauses": [[1, 2], [-1, 2], [-2, 3], [-1, -2, -3], [1, -2, -3]]}
-    steps = "\n".join(form.worked_reply(row).splitlines()[:-2])  # Without its conclusion.
+    form = TASKS[task]
+    row = replace(ROW, clauses=[[1, 2], [-1, 2], [-2, 3], [-1, -2, -3], [1, -2, -3]])
+    steps = "\n".join(form.worked(row).splitlines()[:-2])  # Without its conclusion.
     read = [steps[:end] for end in range(len(steps)) if form.grade(row, steps[:end]).answer]
     assert read == []
 

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from sat_dataset.rng import Rng, words
 from sat_dataset.sat.labels import labelled
 from sat_dataset.sat.menus import foods
+from sat_dataset.sat.problem import FORMULAS
 from sat_dataset.sat.words import FOODS
-from sat_dataset.store.schemas import FORMULAS
 
 ARRAY_VARS = 10
 """Up to this size, a whole cell's truth tables are computed at once."""

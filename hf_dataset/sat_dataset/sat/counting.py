@@ -9,11 +9,11 @@ from pathlib import Path
 
 from sat_scorers.sat.formula import Clauses
 
-INSTALL = "Run pip install '.[build]' in the inspect-sat folder"
 
-
-def can_count() -> bool:
-    return find_spec("pyganak") is not None
+def lacks() -> str | None:
+    if find_spec("pyganak") is None:
+        return "pyganak for its model counts. Run pip install '.[build]' in the inspect-sat folder"
+    return None
 
 
 @contextmanager

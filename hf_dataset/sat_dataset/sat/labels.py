@@ -1,5 +1,6 @@
 """Labelling one formula with MiniSAT."""
 
+from collections.abc import Callable
 from typing import Any
 
 from sat_scorers.errors import InputError
@@ -25,7 +26,12 @@ def out_of_time(what: str) -> InputError:
     )
 
 
-def labelled(clauses: Clauses, n_vars: int, what: str) -> dict[str, Any]:
+def labelled(
+    clauses: Clauses,
+    n_vars: int,
+    what: str,
+    count_models: Callable[[Clauses, int], int] = count_by_truth_table,
+) -> dict[str, Any]:
     """The columns that follow from the clauses alone. `what` names them in an error."""
     try:
         with solver.session(clauses, solver.SECONDS) as minisat:
@@ -34,7 +40,7 @@ def labelled(clauses: Clauses, n_vars: int, what: str) -> dict[str, Any]:
         raise out_of_time(what) from None
     count = None if witness else 0
     if witness and n_vars <= TRUTH_TABLE_VARS:
-        count = count_by_truth_table(clauses, n_vars)
+        count = count_models(clauses, n_vars)
     return {
         "n_vars": n_vars,
         "n_clauses": len(clauses),
@@ -44,10 +50,3 @@ def labelled(clauses: Clauses, n_vars: int, what: str) -> dict[str, Any]:
         "witness": witness or [],
         "model_count": count,
     }
-
-
-def no_such_size(sizes: list[int]) -> InputError:
-    return InputError(
-        "min_vars and max_vars leave no formulas. "
-        f"These rows have {', '.join(map(str, sizes))} variables."
-    )

@@ -17,7 +17,7 @@ from sat_dataset.rng import Rng, tag
 from sat_dataset.sat.dimacs import parse_dimacs
 from sat_dataset.sat.labels import labelled
 from sat_dataset.sat.menus import foods
-from sat_dataset.store.schemas import FORMULAS
+from sat_dataset.sat.problem import FORMULAS
 from sat_files.text import as_text, open_binary
 from sat_scorers.errors import InputError
 

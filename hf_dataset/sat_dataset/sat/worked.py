@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 from sat_dataset.sat.menus import people
 from sat_scorers.sat.formula import Formula, unsatisfied
-from sat_scorers.sat.notation import write_clause
 
 
 @dataclass
@@ -67,11 +66,3 @@ def solving(formula: Formula) -> tuple[str, list[int] | None]:
     if free := [-v for v in used if v not in model and -v not in model]:
         search.lines.append(f"The rest is free, so take {search.values(free)}.")
     return "\n".join(search.lines), sorted(model + free, key=abs)
-
-
-def translating(formula: Formula) -> str:
-    """One clause for each person."""
-    return "\n".join(
-        f"{name} gives {write_clause(clause, formula.items)}."
-        for name, clause in zip(people(len(formula.clauses)), formula.clauses, strict=True)
-    )

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from sat_dataset.rng import Rng
-from sat_dataset.sequences.prompts import LINEUP, PROGRAM
-from sat_dataset.sequences.relay_prompts import DEFAULTS
 from sat_dataset.sequences.rules import shipped
+from sat_dataset.task import Asked
 from sat_scorers import stack
 from sat_scorers.sequences.read import LETTERS
 from sat_scorers.sequences.terms import Terms, grow
@@ -68,11 +67,15 @@ def _program(baseline: str, examples: list[Terms], rng: Rng) -> stack.Program:
     return max(map(stack.parse, _COMMON), key=hits)
 
 
-def _made_by(program: stack.Program, choices: list[Terms]) -> int | None:
-    return next((i for i, terms in enumerate(choices) if grow(program, terms[:2]) == terms), None)
+def _read(asked: Asked) -> tuple[list[Terms], list[Terms], Rng]:
+    """The prompt's examples and choices, and coins that depend on them."""
+    found = [(bool(m[1]), tuple(map(int, m[2].split()))) for m in _SEQUENCE.finditer(asked.prompt)]
+    examples = [terms for is_choice, terms in found if not is_choice]
+    return examples, [terms for is_choice, terms in found if is_choice], Rng("random", found)
 
 
-def _alice(baseline: str, examples: list[Terms], choices: list[Terms], rng: Rng) -> str:
+def alice(asked: Asked) -> str:
+    baseline, (examples, choices, rng) = asked.baseline, _read(asked)
     program = _program(baseline, examples, rng)
     pick = rng.below(4) if baseline == "random" else None
     if baseline == "solver":
@@ -86,33 +89,34 @@ def _alice(baseline: str, examples: list[Terms], choices: list[Terms], rng: Rng)
     return f"MATCH: {LETTERS[pick]}\nPATTERN: {pattern}"
 
 
-def _role(prompt: str) -> str | None:
-    openings = {"alice": LINEUP.preamble} | {name: form.preamble for name, form in PROGRAM.items()}
-    openings |= {role: DEFAULTS[role].partition("\n")[0] for role in ("bob", "charlie", "coder")}
-    return next((role for role, opening in openings.items() if opening in prompt[:3000]), None)
+def stack_program(asked: Asked) -> str:
+    examples, _, rng = _read(asked)
+    return f"PROGRAM: {stack.to_text(_program(asked.baseline, examples, rng))}"
 
 
-def answer(baseline: str, prompt: str) -> str | None:
-    """The baseline's reply, or None if the prompt is not about sequences."""
-    role = _role(prompt)
-    if role is None:
-        return None
-    found = [(bool(m[1]), tuple(map(int, m[2].split()))) for m in _SEQUENCE.finditer(prompt)]
-    examples = [terms for is_choice, terms in found if not is_choice]
-    choices = [terms for is_choice, terms in found if is_choice]
-    rng = Rng("random", found)
-    if role == "alice":
-        return _alice(baseline, examples, choices, rng)
-    if role in PROGRAM:
-        program = _program(baseline, examples, rng)
-        return _JAVASCRIPT % list(program) if role == "js" else f"PROGRAM: {stack.to_text(program)}"
-    # The later roles understand only a baseline's pattern, which holds its program.
-    stated = _IN_PATTERN.search(prompt)
-    program = stack.from_hex(stated[1]) if stated else ()
-    if role == "coder":
-        return _JAVASCRIPT % list(program)
-    if role == "bob":
-        pick = rng.below(4) if baseline == "random" else _made_by(program, choices)
-        return f"MATCH: {'NONE' if pick is None else LETTERS[pick]}"
-    follows = all(grow(program, terms[:2]) == terms for terms in examples)
-    return f"ANSWER: {'YES' if (rng.below(2) if baseline == 'random' else follows) else 'NO'}"
+def javascript(asked: Asked) -> str:
+    examples, _, rng = _read(asked)
+    return _JAVASCRIPT % list(_program(asked.baseline, examples, rng))
+
+
+def _stated(asked: Asked) -> stack.Program:
+    """The later roles understand only a baseline's pattern, which holds its program."""
+    stated = _IN_PATTERN.search(asked.prompt)
+    return stack.from_hex(stated[1]) if stated else ()
+
+
+def bob(asked: Asked) -> str:
+    _, choices, rng = _read(asked)
+    made = (i for i, terms in enumerate(choices) if grow(_stated(asked), terms[:2]) == terms)
+    pick = rng.below(4) if asked.baseline == "random" else next(made, None)
+    return f"MATCH: {'NONE' if pick is None else LETTERS[pick]}"
+
+
+def charlie(asked: Asked) -> str:
+    examples, _, rng = _read(asked)
+    follows = all(grow(_stated(asked), terms[:2]) == terms for terms in examples)
+    return f"ANSWER: {'YES' if (rng.below(2) if asked.baseline == 'random' else follows) else 'NO'}"
+
+
+def coder(asked: Asked) -> str:
+    return _JAVASCRIPT % list(_stated(asked))

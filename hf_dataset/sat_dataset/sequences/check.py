@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from sat_dataset.row import Row
+from sat_dataset.problem import Row
 from sat_dataset.sequences.rows import LEAST_UNSEEN
 from sat_dataset.sequences.rules import shipped
 from sat_scorers import stack
@@ -48,14 +48,3 @@ def check_row(row: Row) -> Iterator[str]:
         or len(shipped().fitting(shown)) != len(shipped().fitting(made))
     ):
         yield "program_examples leave the rule open, or too few seeds unseen"
-
-
-def check_quartets(rows: Sequence[Row]) -> Iterator[tuple[str, str]]:
-    for start in range(0, len(rows), 4):
-        quartet = rows[start : start + 4]
-        if sorted(row["answer"] for row in quartet) != [0, 1, 2, 3] or any(
-            row[column] != quartet[0][column]
-            for row in quartet
-            for column in ("quartet", "choices")
-        ):
-            yield quartet[0]["id"], "it and the next three rows are not a quartet"

@@ -35,7 +35,7 @@ class Member:
 
 
 @dataclass(frozen=True)
-class Group:
+class Lookalikes:
     members: list[Member]
     seed: Terms
     unlikeness: int
@@ -62,7 +62,7 @@ class Pool:
         rough = np.hstack([terms[:, 2:], np.diff(terms)[:, 2:]]).astype(np.int16)
         return members, rough, describe(terms).reshape(len(members), -1)
 
-    def group(self, anchor: Member, seed: Terms, used_up: Collection[Member]) -> Group | None:
+    def group(self, anchor: Member, seed: Terms, used_up: Collection[Member]) -> Lookalikes | None:
         """The anchor and, one by one, the rule that is most like those chosen so far."""
         members, rough, features = self._at_seed(seed)
         first = members.index(anchor)
@@ -83,4 +83,4 @@ class Pool:
             costs = unlike + len(chosen) * handicap
             chosen.append(int(np.flatnonzero(is_new)[costs[is_new].argmin()]))
             total += int(unlike[chosen[-1]])
-        return Group([members[index] for index in chosen], seed, total)
+        return Lookalikes([members[index] for index in chosen], seed, total)

@@ -5,14 +5,15 @@ from collections.abc import Mapping
 
 import yaml
 
-from sat_dataset.sequences.prompts import CHOICES, EXAMPLES, LINEUP, SEEDS_NOTE
+from sat_dataset.sequences.prompts import CHOICES, EXAMPLES, SEEDS_NOTE
+from sat_dataset.sequences.tasks.lineup import LINEUP
 from sat_files.text import has_bad_bytes, read_text
 from sat_scorers.errors import InputError, check_choice
 
 PATTERN = "Pattern:\n"
 _END = "Reason step by step, and end your reply with"
 DEFAULTS = {
-    "alice": f"{LINEUP.preamble}{EXAMPLES}{{examples}}\n\n{CHOICES}{{choices}}",
+    "alice": f"{LINEUP.instructions}\n\n{EXAMPLES}{{examples}}\n\n{CHOICES}{{choices}}",
     "bob": (
         f"Which of the four number sequences below follows the pattern? {SEEDS_NOTE}\n\n"
         f"{_END} one line in this form:\nMATCH: <A, B, C, D or NONE>\n\n"

@@ -2,17 +2,11 @@
 
 from collections.abc import Mapping
 
-from sat_dataset.store.folder import Subset
-from sat_dataset.store.schemas import SCHEMAS
+from sat_dataset.catalogue import SUBSETS
+from sat_dataset.store.folder import Entry
 
 CANARY = "inspect-sat canary 5d1c7e0a-93b4-4f6e-8a27-c40be19f72d3"
 
-_ABOUT = {
-    "paper": "Random 3-SAT formulas on the grid of Hazra et al.",
-    "twins": "Pairs of formulas that differ in one sign: one satisfiable, one not.",
-    "lineups": "Chan's lineups, one for each rule of up to five words.",
-    "quartets": "The same four choices, asked once with each choice's examples.",
-}
 _TEXT = """
 # inspect-sat
 
@@ -36,25 +30,7 @@ and a SHA-256 of each split's rows.
 
 ## Columns
 
-| Formulas | Meaning |
-|---|---|
-| `id` | Stable name of the problem |
-| `n_vars`, `n_clauses`, `alpha` | Variables, clauses, and clauses per variable |
-| `clauses` | Lists of literals; `-2` is "variable 2 is false" |
-| `satisfiable`, `witness` | The label, and a satisfying assignment (empty if there is none) |
-| `model_count` | Number of satisfying assignments; null where not computed |
-| `region` | `under`, `hard` or `over`: the side of the phase transition |
-| `items` | `items[i]` is the food of variable i + 1 in the menu |
-| `pair` | Shared by two twins |
-
-| Sequences | Meaning |
-|---|---|
-| `program`, `difficulty` | The rule in hexadecimal, and the length of its shortest known program |
-| `examples`, `choices`, `answer` | Two examples, four choices, and the index of the right one |
-| `choice_programs` | The program behind each choice |
-| `program_examples` | Examples that fix the rule, for writing its program; empty if not asked |
-| `control_choices`, `control_answer` | A second lineup of the rule; empty if it has no seed left |
-| `quartet` | Shared by the four rows with the same choices |
+{columns}
 
 ## Limits
 
@@ -73,7 +49,7 @@ def _size_category(rows: int) -> str:
     return next((name for limit, name in names.items() if rows < limit), "100K<n<1M")
 
 
-def card(subsets: Mapping[str, Subset]) -> str:
+def card(subsets: Mapping[str, Entry]) -> str:
     # These take over a second to import, which a run with a fresh seed need not pay.
     from datasets import DatasetInfo, Features
     from datasets.info import DatasetInfosDict
@@ -97,13 +73,16 @@ def card(subsets: Mapping[str, Subset]) -> str:
             for name, subset in subsets.items()
         ],
     )
-    infos = {n: DatasetInfo(features=Features.from_arrow_schema(SCHEMAS[n])) for n in subsets}
+    infos = {
+        n: DatasetInfo(features=Features.from_arrow_schema(SUBSETS[n].schema)) for n in subsets
+    }
     DatasetInfosDict(infos).to_dataset_card_data(header)
     table = "\n".join(
         f"| `{name}` | "
         + ", ".join(f"{split} {entry.rows:,}" for split, entry in subset.splits.items())
-        + f" | {subset.seed} | {_ABOUT[name]} |"
+        + f" | {subset.seed} | {SUBSETS[name].about} |"
         for name, subset in subsets.items()
     )
-    text = _TEXT.format(canary=CANARY, table=table, first=first)
+    columns = "\n\n".join(dict.fromkeys(SUBSETS[name].columns for name in subsets))
+    text = _TEXT.format(canary=CANARY, table=table, first=first, columns=columns)
     return f"---\n{header.to_yaml()}\n---\n{text}"

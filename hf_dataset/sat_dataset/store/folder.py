@@ -10,7 +10,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from sat_dataset.store.schemas import SCHEMAS
+from sat_dataset.catalogue import SUBSETS
 from sat_dataset.store.tables import content_hash
 from sat_scorers.errors import InputError, check_choice
 
@@ -19,7 +19,7 @@ MANIFEST = "manifest.json"
 CARD = "README.md"
 FORMAT_VERSION = 1
 
-_FILE = re.compile(r"data/[a-z]+/[\w-]+\.parquet")
+_FILE = re.compile(r"data/[\w-]+/[\w-]+\.parquet")
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Split:
 
 
 @dataclass(frozen=True)
-class Subset:
+class Entry:
     seed: int
     splits: dict[str, Split]
 
@@ -43,7 +43,7 @@ class Source:
     fetch: Callable[[str], Path]
     revision: str | None = None
 
-    def manifest(self) -> dict[str, Subset]:
+    def manifest(self) -> dict[str, Entry]:
         try:
             written = json.loads(self.fetch(MANIFEST).read_text(encoding="utf-8-sig"))
             if written["format_version"] > FORMAT_VERSION:
@@ -51,7 +51,7 @@ class Source:
                     f"{self.name} has format version {written['format_version']}, and this "
                     f"release reads up to {FORMAT_VERSION}. Upgrade inspect-sat."
                 )
-            return {name: _subset(entry) for name, entry in written["subsets"].items()}
+            return {name: _entry(entry) for name, entry in written["subsets"].items()}
         except InputError:
             raise
         except OSError:
@@ -64,14 +64,14 @@ class Source:
     def entry(self, subset: str, split: str) -> Split:
         manifest = self.manifest()
         check_choice(
-            f"subset of {self.name}:", subset, [name for name in manifest if name in SCHEMAS]
+            f"subset of {self.name}:", subset, [name for name in manifest if name in SUBSETS]
         )
         check_choice(f"split of {subset}:", split, manifest[subset].splits)
         return manifest[subset].splits[split]
 
     def read_unchecked(self, subset: str, split: str) -> pa.Table:
         """The rows, with the right columns but whatever their hash."""
-        file, schema = self.entry(subset, split).file, SCHEMAS[subset]
+        file, schema = self.entry(subset, split).file, SUBSETS[subset].schema
         try:
             table = pq.ParquetFile(self.fetch(file)).read(use_threads=False)
             missing = [name for name in schema.names if name not in table.column_names]
@@ -96,11 +96,11 @@ class Source:
         return table
 
 
-def _subset(entry: dict[str, Any]) -> Subset:
+def _entry(entry: dict[str, Any]) -> Entry:
     splits = {name: Split(s["file"], s["rows"], s["sha256"]) for name, s in entry["splits"].items()}
     if not all(_FILE.fullmatch(split.file) for split in splits.values()):
         raise ValueError("a file outside the folder")
-    return Subset(entry["seed"], splits)
+    return Entry(entry["seed"], splits)
 
 
 def on_disk(folder: Path = BUNDLED) -> Source:

@@ -1,10 +1,15 @@
-"""Finding the dataset that the options `dataset` and `dataset_revision` name."""
+"""Opening the dataset that the options `dataset` and `dataset_revision` name."""
 
 import re
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sat_dataset.store.folder import Source, on_disk
+from sat_dataset.store.tables import as_dataset
 from sat_scorers.errors import InputError
+
+if TYPE_CHECKING:
+    import datasets
 
 
 def open_source(dataset: str | Path | None, revision: str | None) -> Source:
@@ -19,3 +24,14 @@ def open_source(dataset: str | Path | None, revision: str | None) -> Source:
     from sat_dataset.store.hub import on_hub
 
     return on_hub(str(dataset), revision)
+
+
+def load(
+    subset: str,
+    split: str = "test",
+    *,
+    dataset: str | Path | None = None,
+    dataset_revision: str | None = None,
+) -> "datasets.Dataset":
+    """One split of a subset: the bundled one, or that of a folder or Hub repo in `dataset`."""
+    return as_dataset(open_source(dataset, dataset_revision).read(subset, split))

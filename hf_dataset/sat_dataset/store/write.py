@@ -9,12 +9,12 @@ import pyarrow as pa
 
 from sat_dataset.store.card import CANARY, card
 from sat_dataset.store.files import write_whole
-from sat_dataset.store.folder import CARD, FORMAT_VERSION, MANIFEST, Split, Subset, on_disk
+from sat_dataset.store.folder import CARD, FORMAT_VERSION, MANIFEST, Entry, Split, on_disk
 from sat_dataset.store.tables import content_hash
 from sat_scorers.errors import InputError
 
 
-def earlier_subsets(folder: Path) -> dict[str, Subset]:
+def earlier_subsets(folder: Path) -> dict[str, Entry]:
     """What the folder holds already. A folder of other things is refused."""
     if (folder / MANIFEST).exists():
         try:
@@ -28,7 +28,7 @@ def earlier_subsets(folder: Path) -> dict[str, Subset]:
     return {}
 
 
-def _files(subsets: Mapping[str, Subset]) -> set[str]:
+def _files(subsets: Mapping[str, Entry]) -> set[str]:
     return {split.file for subset in subsets.values() for split in subset.splits.values()}
 
 
@@ -42,7 +42,7 @@ def write_subsets(folder: Path, seed: int, built: Mapping[str, Mapping[str, pa.T
     subsets = dict(earlier)
     try:
         for name, tables in built.items():
-            subsets[name] = Subset(seed, {})
+            subsets[name] = Entry(seed, {})
             for split, table in tables.items():
                 digest = content_hash(table)
                 file = f"data/{name}/{split}-{digest[:8]}.parquet"

@@ -76,6 +76,12 @@ def solve(clauses: Clauses, conflicts: int | None = CONFLICTS) -> list[int] | No
     return [v if v in true else -v for v in range(1, highest_variable(clauses) + 1) if v in used]
 
 
+def count_by_listing(clauses: Clauses, n_vars: int) -> int:
+    """The number of satisfying assignments. It is quick where there are few."""
+    with Minisat22(bootstrap_with=clauses) as minisat:
+        return sum(1 << (n_vars - len(model)) for model in minisat.enum_models())
+
+
 def effort(clauses: Clauses) -> tuple[bool, int]:
     """Whether the clauses are satisfiable, and how many decisions MiniSAT took to tell."""
     with Minisat22(bootstrap_with=clauses) as minisat:

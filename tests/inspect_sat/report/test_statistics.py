@@ -4,9 +4,11 @@ import pytest
 
 from inspect_sat.report.cells import Cell, n50_cell, percent
 from inspect_sat.report.curves import hard_region, windowed
-from inspect_sat.report.intervals import Value, amount, by_row, difference, share
+from inspect_sat.report.intervals import amount, by_row, difference, share
 from inspect_sat.report.records import Problem, Sample
-from sat_dataset.sat.n50 import N50
+from sat_dataset.metrics import Value
+from sat_dataset.n50 import N50
+from sat_dataset.sat.subsets.paper import PAPER
 
 
 def alone(values):
@@ -31,7 +33,12 @@ def test_rows_that_only_echo_their_quartet_add_nothing(values, estimator):
 def test_repeating_the_same_epoch_adds_nothing():
     def samples(epochs):
         return [
-            Sample(Problem.of({"id": row}), epoch, 0, {"accuracy": row % 2, "answered": 1})
+            Sample(
+                Problem.of(PAPER, {"id": row, "n_vars": 3}),
+                epoch,
+                0,
+                {"accuracy": row % 2, "answered": 1},
+            )
             for row in range(10)
             for epoch in range(epochs)
         ]

@@ -4,10 +4,10 @@ from itertools import groupby, product
 import pytest
 
 import sat_dataset
-from sat_dataset.generators import BUNDLED_SEED
 from sat_dataset.sat.subsets import paper
 from sat_dataset.store.folder import BUNDLED, on_disk
 from sat_dataset.store.tables import content_hash
+from sat_dataset.subset import BUNDLED_SEED
 from sat_scorers.sat.formula import clause_set, unsatisfied
 
 

@@ -4,9 +4,11 @@ from itertools import permutations
 import pytest
 
 import sat_dataset
+from sat_dataset.catalogue import TASKS
 from sat_dataset.rng import Rng
 from sat_dataset.sat import menus, words
-from sat_dataset.sat.prompts import FORMS
+from sat_dataset.sat.forms import AS_CLAUSES
+from sat_dataset.sat.problem import Instance
 from sat_dataset.sat.worked import solving
 from sat_scorers.sat.solver import solve
 
@@ -34,10 +36,10 @@ def test_a_menu_has_one_person_a_line_and_no_empty_part():
     assert menus.read_menu(text) == ([[1, 2, -3], [-1], [3]], ["nachos", "pie", "ramen"])
 
 
-@pytest.mark.parametrize("task", FORMS)
+@pytest.mark.parametrize("task", [name for name, task in TASKS.items() if task.worked])
 def test_every_worked_reply_is_graded_correct(task):
-    form = FORMS[task]
-    assert {form.grade(row, form.worked_reply(row)).outcome for row in SHOTS} == {"correct"}
+    task = TASKS[task]
+    assert {task.grade(p, task.worked(p)).outcome for p in map(task.problem, SHOTS)} == {"correct"}
 
 
 def _literals(text):
@@ -49,7 +51,7 @@ def _literals(text):
 @pytest.mark.parametrize("row", SHOTS, ids=lambda row: row["id"])
 def test_every_step_of_a_worked_example_is_true(row):
     true = []
-    for line in solving(FORMS["3sat_search"].formula(row))[0].splitlines():
+    for line in solving(AS_CLAUSES.formula(Instance.of(row)))[0].splitlines():
         stated = _literals(line)
         clause = [int(x) for x in re.findall(r"-?\d+", line.partition("]")[0])]
         if "now needs" in line:

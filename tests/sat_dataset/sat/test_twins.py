@@ -5,10 +5,10 @@ import pytest
 
 import sat_dataset
 from benchmarks.n50_coverage import coverage
-from sat_dataset.generators import BUNDLED_SEED
-from sat_dataset.sat import n50
-from sat_dataset.sat.check import check_pairs
+from sat_dataset import n50
 from sat_dataset.sat.subsets import twins
+from sat_dataset.store.folder import on_disk
+from sat_dataset.subset import BUNDLED_SEED
 from sat_scorers.errors import InputError
 from sat_scorers.sat import solver
 
@@ -24,7 +24,7 @@ def test_fifty_counted_pairs_of_each_size(rows):
     assert Counter(row["n_vars"] for row in rows) == dict.fromkeys(SIZES, 100)
     assert sorted(row["n_vars"] for row in rows[:20:2]) == SIZES
     assert all((row["model_count"] > 0) == row["satisfiable"] for row in rows)
-    assert list(check_pairs(rows)) == []
+    assert list(twins.TWINS.check_split(on_disk().read("twins", "test"), {})) == []
 
 
 def test_neither_order_nor_place_gives_the_label_away(rows):
@@ -39,7 +39,9 @@ def test_neither_order_nor_place_gives_the_label_away(rows):
 
 
 def test_the_bundled_seed_gives_the_bundled_rows(rows):
-    fresh = twins.fresh(BUNDLED_SEED, 7, 14).to_pylist()
+    fresh = twins.TWINS.make(
+        {"fresh_seed": BUNDLED_SEED, "min_vars": 7, "max_vars": 14}
+    ).to_pylist()
     shipped = [row for row in rows if 7 <= row["n_vars"] <= 14]
     assert sorted(fresh, key=lambda row: row["id"]) == sorted(shipped, key=lambda row: row["id"])
 
@@ -47,7 +49,7 @@ def test_the_bundled_seed_gives_the_bundled_rows(rows):
 def test_a_formula_past_its_time_budget_is_an_error(monkeypatch):
     monkeypatch.setattr(solver, "SECONDS", 0)
     with pytest.raises(InputError, match="200 variables within 0 seconds"):
-        twins.fresh(1, 200, 200)
+        twins.TWINS.make({"fresh_seed": 1, "min_vars": 200, "max_vars": 200})
 
 
 def test_n50_is_where_the_fit_crosses_a_half():

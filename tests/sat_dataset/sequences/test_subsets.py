@@ -5,12 +5,11 @@ from itertools import product
 import pytest
 
 import sat_dataset
-from sat_dataset.catalogue import find_task
-from sat_dataset.generators import BUNDLED_SEED
 from sat_dataset.sequences.check import check_row
 from sat_dataset.sequences.rules import shipped
-from sat_dataset.sequences.share_code import shared_row
 from sat_dataset.sequences.subsets import lineups, quartets
+from sat_dataset.sequences.subsets.shared import shared_row
+from sat_dataset.subset import BUNDLED_SEED
 from sat_scorers import stack
 from sat_scorers.errors import InputError
 from sat_scorers.sequences.terms import grow
@@ -37,12 +36,12 @@ def test_quartets_are_spread_over_rules_and_lengths():
 
 
 def test_the_bundled_seed_gives_the_bundled_lineups():
-    assert lineups.build(BUNDLED_SEED)["test"].to_pylist() == LINEUPS
+    assert lineups.LINEUPS.build(BUNDLED_SEED)["test"].to_pylist() == LINEUPS
 
 
 def test_the_bundled_seed_gives_the_bundled_quartets(monkeypatch):
-    monkeypatch.setattr(quartets, "QUARTETS", 3)
-    made = quartets.build(BUNDLED_SEED)["test"].to_pylist()
+    monkeypatch.setattr(quartets, "COUNT", 3)
+    made = quartets.QUARTETS.build(BUNDLED_SEED)["test"].to_pylist()
     assert len(made) == 12
     assert all(row in QUARTETS for row in made)
 
@@ -67,8 +66,8 @@ def test_the_control_has_another_seed_and_another_letter():
 def test_a_lookup_table_of_the_examples_fails():
     row = next(row for row in LINEUPS if len(row["program_examples"]) > 2)
     table = f"{row['program_examples']}.find(e => e[0] == t[0] && e[1] == t[1])?.[t.length]"
-    verdict = find_task("sequence_program", "js").grade(
-        row, f"```js\nconst next = t => {table};\n```"
+    verdict = sat_dataset.grade(
+        "sequence_program_js", row, f"```js\nconst next = t => {table};\n```"
     )
     assert verdict.outcome == "wrong"
 
@@ -92,14 +91,14 @@ def test_a_bad_share_code_is_refused(code):
 
 def test_a_difficulty_with_too_few_rules_says_so(caplog):
     with pytest.raises(InputError, match="too few rules"):
-        lineups.fresh(1, 1)
+        lineups.LINEUPS.make({"fresh_seed": 1, "difficulty": 1})
     with caplog.at_level(logging.WARNING):
-        assert len(lineups.fresh(1, 3)) == 34
+        assert len(lineups.LINEUPS.make({"fresh_seed": 1, "difficulty": 3})) == 34
     assert "too few rules" in caplog.text
 
 
 def test_long_programs_give_sound_problems(monkeypatch):
     monkeypatch.setattr(lineups, "DIFFICULTY", 3)
-    rows = lineups.fresh(1, 13).to_pylist()
+    rows = lineups.LINEUPS.make({"fresh_seed": 1, "difficulty": 13}).to_pylist()
     assert max(len(stack.from_hex(row["program"])) for row in rows) == 13
     assert [fault for row in rows for fault in check_row(row)] == []

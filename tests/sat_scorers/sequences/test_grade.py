@@ -1,12 +1,14 @@
 import pytest
 
-from sat_dataset.sequences.prompts import PROGRAM
+from sat_dataset.catalogue import find_task
+from sat_dataset.sequences.problem import Lineup
 from sat_scorers import stack
 from sat_scorers.sequences.grade import grade_pick
 from sat_scorers.sequences.terms import grow, usable_sequences
 
 SHOWN = [[1, 2, 3, 5, 8, 13, 21, 34], [2, 1, 3, 4, 7, 11, 18, 29]]
-FIBONACCI = {"program": "4", "program_examples": SHOWN}
+FIBONACCI = Lineup(program="4", program_examples=SHOWN, examples=SHOWN, choices=[], answer=0)
+PROGRAM = {name: find_task("sequence_program", {"language": name}) for name in ("stack", "js")}
 
 
 @pytest.mark.parametrize(

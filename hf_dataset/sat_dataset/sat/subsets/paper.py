@@ -1,5 +1,6 @@
 """The subset `paper`: random 3-SAT on the grid of the paper's Table 1."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
@@ -8,12 +9,15 @@ from itertools import combinations_with_replacement
 import numpy as np
 import pyarrow as pa
 
+from sat_dataset.options import Options
 from sat_dataset.progress import track
 from sat_dataset.rng import spread, tag
 from sat_dataset.sat.cells import cell
+from sat_dataset.sat.check import check_row
 from sat_dataset.sat.labels import larger_sizes
+from sat_dataset.sat.problem import COLUMNS, FORMULAS, VARIABLES, Instance
 from sat_dataset.store.cache import cached
-from sat_dataset.store.schemas import FORMULAS
+from sat_dataset.subset import Faults, Splits, Subset
 from sat_scorers.sat.formula import clause_set
 
 PER_CELL = 300
@@ -103,9 +107,43 @@ def build(seed: int) -> dict[str, pa.Table]:
     return {"test": test, "full": full, "fewshot": _fewshot(seed, full)}
 
 
-def fresh(seed: int, split: str, min_vars: int | None, max_vars: int | None) -> pa.Table:
+def _fresh(options: Options) -> pa.Table:
     """The rows of `build(seed)`, and those of any larger sizes up to `max_vars`."""
-    larger = [n for n in larger_sizes(max(_STEPS), max_vars) if n >= (min_vars or 0)]
+    seed, larger = options["fresh_seed"], larger_sizes(max(_STEPS), options.get("max_vars"))
+    wanted = [n for n in larger if n >= options.get("min_vars", 0)]
     sizes = [_size(seed, n) for n in _STEPS]
-    sizes += [cached(partial(_size, seed, n), "paper", seed, n) for n in larger]
-    return _in_rounds(sizes, PER_CELL if split == "full" else TEST_PER_CELL)
+    sizes += [cached(partial(_size, seed, n), "paper", seed, n) for n in wanted]
+    return _in_rounds(sizes, PER_CELL if options.get("split") == "full" else TEST_PER_CELL)
+
+
+def _check_regions(table: pa.Table, splits: Splits) -> Faults:
+    """Whether the rows have the regions that the labels of `full` give."""
+    if "full" not in splits:
+        return
+    columns = ["id", "n_vars", "n_clauses", "satisfiable", "region"]
+    labels: dict[int, dict[int, list[bool]]] = defaultdict(lambda: defaultdict(list))
+    for row in splits["full"].select(columns).to_pylist():
+        labels[row["n_vars"]][row["n_clauses"]].append(bool(row["satisfiable"]))
+    expected: dict[tuple[int, int], str] = {}
+    for n_vars, cells in labels.items():
+        shares = [sum(cells[m]) / len(cells[m]) for m in sorted(cells)]
+        expected |= {(n_vars, m): r for m, r in zip(sorted(cells), regions(shares), strict=True)}
+    for row in table.select(columns).to_pylist():
+        if row["region"] != expected.get((row["n_vars"], row["n_clauses"])):
+            yield row["id"], f"region is {row['region']}, which its cell's labels do not give"
+
+
+PAPER = Subset(
+    name="paper",
+    about="Random 3-SAT formulas on the grid of Hazra et al.",
+    problem=Instance,
+    schema=FORMULAS,
+    columns=COLUMNS,
+    size=VARIABLES,
+    x_axis="alpha",
+    splits=("test", "full"),
+    make=_fresh,
+    build=build,
+    check_row=check_row,
+    check_split=_check_regions,
+)

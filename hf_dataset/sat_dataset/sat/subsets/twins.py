@@ -6,21 +6,24 @@ et al., NeuroSAT).
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import count
 from typing import Any
 
 import pyarrow as pa
 
+from sat_dataset.options import Options
 from sat_dataset.progress import track
 from sat_dataset.rng import Rng, spread, tag
 from sat_dataset.sat.cells import random_clauses
-from sat_dataset.sat.counting import count_models
-from sat_dataset.sat.labels import SIZES, labelled, larger_sizes, no_such_size, out_of_time
+from sat_dataset.sat.counting import count_models, lacks
+from sat_dataset.sat.labels import MAX_FRESH_VARS, SIZES, labelled, larger_sizes, out_of_time
 from sat_dataset.sat.menus import foods
-from sat_dataset.sat.subsets.paper import SHOTS
+from sat_dataset.sat.problem import FORMULAS, VARIABLES
+from sat_dataset.sat.subsets.paper import PAPER, SHOTS
 from sat_dataset.store.cache import cached
-from sat_dataset.store.schemas import SCHEMAS
+from sat_dataset.subset import Faults, Group, Ladder, Splits
 from sat_scorers.sat import solver
 
 PAIRS = 50
@@ -78,14 +81,14 @@ def _pair(seed: int, n_vars: int, index: int) -> list[dict[str, Any]]:
     others, place = rng.shuffled(others), rng.below(len(others) + 1)
     pair, items = f"twins-{tag(seed)}-n{n_vars}-{index}", foods(n_vars, rng)
     return [
-        labelled([*others[:place], clause, *others[place:]], n_vars, pair)
+        labelled([*others[:place], clause, *others[place:]], n_vars, pair, solver.count_by_listing)
         | {"id": pair + letter, "pair": pair, "region": "hard", "items": items}
         for letter, clause in zip("ab", rng.shuffled([last, rng.choice(flips)]), strict=True)
     ]
 
 
 def _table(rows: list[dict[str, Any]]) -> pa.Table:
-    return pa.Table.from_pylist(rows, schema=SCHEMAS["twins"])
+    return pa.Table.from_pylist(rows, schema=TWINS.schema)
 
 
 def _size(seed: int, n_vars: int) -> pa.Table:
@@ -107,10 +110,46 @@ def build(seed: int) -> dict[str, pa.Table]:
     return {"test": _table(rows), "fewshot": _table(fewshot)}
 
 
-def fresh(seed: int, min_vars: int | None, max_vars: int | None) -> pa.Table:
-    """The rows of `build(seed)` between these sizes, without the counts that need pyganak."""
-    sizes = _SHIPPED + larger_sizes(LARGEST, max_vars)
-    wanted = [n for n in sizes if (min_vars or 0) <= n <= (n if max_vars is None else max_vars)]
+def _fresh(options: Options) -> pa.Table:
+    """The rows of `build(seed)` between two sizes, without the counts that need pyganak."""
+    seed, sizes = options["fresh_seed"], _SHIPPED + larger_sizes(LARGEST, options.get("max_vars"))
+    wanted = [n for n in sizes if options.get("min_vars", 0) <= n <= options.get("max_vars", n)]
     if not wanted:
-        raise no_such_size(sizes)
+        raise VARIABLES.none_left(sizes)
     return _table(_in_rounds([cached(partial(_size, seed, n), "twins", seed, n) for n in wanted]))
+
+
+def _check_pairs(table: pa.Table, splits: Splits) -> Faults:
+    rows = table.to_pylist()
+    for row in rows:
+        if solver.second_opinion(row["clauses"]) != row["satisfiable"]:
+            yield row["id"], f"satisfiable is {row['satisfiable']}, but CaDiCaL finds otherwise"
+    if len(rows) % 2:
+        yield rows[-1]["id"], "it has no twin"
+    for one, other in zip(rows[::2], rows[1::2], strict=False):
+        ones, others = (
+            [lit for clause in row["clauses"] for lit in clause] for row in (one, other)
+        )
+        differences = [a + b for a, b in zip(ones, others, strict=False) if a != b]
+        if (
+            any(one[column] != other[column] for column in ("pair", "items", "n_clauses"))
+            or one["satisfiable"] == other["satisfiable"]
+            or differences != [0]
+        ):
+            yield one["id"], "it and the next row are not twins"
+
+
+TWINS = replace(
+    PAPER,
+    name="twins",
+    about="Pairs of formulas that differ in one sign: one satisfiable, one not.",
+    schema=FORMULAS.append(pa.field("pair", pa.string())),
+    x_axis="n_vars",
+    splits=("test",),
+    make=_fresh,
+    build=build,
+    check_split=_check_pairs,
+    lacks=lacks,
+    group=Group("pair", 2),
+    ladder=Ladder(_pair, range(_FEWSHOT_VARS, MAX_FRESH_VARS + 1)),
+)

@@ -8,14 +8,17 @@ from typing import Any
 
 import pyarrow as pa
 
+from sat_dataset.options import Options
 from sat_dataset.progress import track
 from sat_dataset.rng import Rng, spread, tag
+from sat_dataset.sequences.check import check_row
 from sat_dataset.sequences.filters import kept_sequences
+from sat_dataset.sequences.problem import COLUMNS, SEQUENCES, Lineup
 from sat_dataset.sequences.rows import draw_choices, make_row
 from sat_dataset.sequences.rules import Rule, shipped
 from sat_dataset.sequences.scan import LONGEST
 from sat_dataset.store.cache import cached
-from sat_dataset.store.schemas import SEQUENCES
+from sat_dataset.subset import Size, Subset
 from sat_scorers.errors import InputError, whole_number
 
 logger = logging.getLogger(__name__)
@@ -71,16 +74,8 @@ def _lineups(seed: int, difficulty: int) -> pa.Table:
     return pa.Table.from_pylist(rows, schema=SEQUENCES)
 
 
-def build(seed: int) -> dict[str, pa.Table]:
-    return {"test": _lineups(seed, DIFFICULTY)}
-
-
-def fresh(seed: int, difficulty: int | None) -> pa.Table:
-    longest = (
-        DIFFICULTY
-        if difficulty is None
-        else whole_number("difficulty", difficulty, 1, MAX_DIFFICULTY)
-    )
+def _fresh(options: Options) -> pa.Table:
+    seed, longest = options["fresh_seed"], options.get("difficulty", DIFFICULTY)
     table = cached(partial(_lineups, seed, longest), "lineups", seed, longest)
     if not len(table):
         raise InputError(f"difficulty={longest} has too few rules for four choices. Raise it.")
@@ -89,3 +84,18 @@ def fresh(seed: int, difficulty: int | None) -> pa.Table:
             "difficulty=%d has too few rules for a full set: only %d problems.", longest, len(table)
         )
     return table
+
+
+LINEUPS = Subset(
+    name="lineups",
+    about="Chan's lineups, one for each rule of up to five words.",
+    problem=Lineup,
+    schema=SEQUENCES,
+    columns=COLUMNS,
+    size=Size("difficulty", "words"),
+    x_axis="difficulty",
+    make=_fresh,
+    options={"difficulty": partial(whole_number, least=1, most=MAX_DIFFICULTY)},
+    build=lambda seed: {"test": _lineups(seed, DIFFICULTY)},
+    check_row=check_row,
+)

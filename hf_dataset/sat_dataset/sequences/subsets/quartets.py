@@ -6,25 +6,27 @@ running sum of those leanings near zero, so that no feature points at the answer
 """
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
+from sat_dataset.options import Options
 from sat_dataset.progress import track
 from sat_dataset.rng import Rng, spread, tag
-from sat_dataset.sequences.likeness import Group, Member, Pool
+from sat_dataset.sequences.likeness import Lookalikes, Member, Pool
 from sat_dataset.sequences.rows import make_row, program_examples
 from sat_dataset.sequences.rules import Rule, shipped
+from sat_dataset.sequences.subsets.lineups import LINEUPS
 from sat_dataset.sequences.surface import Array, describe, distances
 from sat_dataset.store.cache import cached
-from sat_dataset.store.schemas import SCHEMAS
+from sat_dataset.subset import Faults, Group, Splits
 from sat_scorers.sequences.terms import Terms
 
-QUARTETS = 256
-MOST_USES = 4 * QUARTETS // 100
+COUNT = 256
+MOST_USES = 4 * COUNT // 100
 
 _ANCHORS = (5, 4, 6, 5, 3, 5, 4)  # The difficulty that each quartet is built around, by turns.
 _LEAST_SEEDS = 24
@@ -62,7 +64,7 @@ def _leanings(apart: Array, answer: int) -> Array:
     )
 
 
-def _candidate(group: Group, total: Array, rng: Rng) -> _Candidate | None:
+def _candidate(group: Lookalikes, total: Array, rng: Rng) -> _Candidate | None:
     """The group with the examples that keep `total` smallest. None if all have a rival."""
     members = rng.shuffled(group.members)
     choices = [member.rule.sequences[group.seed] for member in members]
@@ -112,7 +114,7 @@ def _quartets(seed: int) -> pa.Table:
     quartets: list[list[dict[str, Any]]] = []
     uses: Counter[Rule] = Counter()
     total = np.zeros((4 + len(_NEAR)) * len(pool.members[0].spread), np.int64)
-    for index in track(range(QUARTETS), "quartets"):
+    for index in track(range(COUNT), "quartets"):
         rng, name = Rng("quartets", seed, index), f"quartets-{tag(seed)}-{index}"
         best = _best(pool, _ANCHORS[index % len(_ANCHORS)], uses, total, rng)
         uses.update(best.rules)
@@ -126,12 +128,33 @@ def _quartets(seed: int) -> pa.Table:
         )
     # The closest groups are used up first, so the order of making is not a balanced one.
     rows = [row for quartet in spread(quartets) for row in quartet]
-    return pa.Table.from_pylist(rows, schema=SCHEMAS["quartets"])
+    return pa.Table.from_pylist(rows, schema=QUARTETS.schema)
 
 
-def build(seed: int) -> dict[str, pa.Table]:
-    return {"test": _quartets(seed)}
+def _fresh(options: Options) -> pa.Table:
+    return cached(partial(_quartets, options["fresh_seed"]), "quartets", options["fresh_seed"])
 
 
-def fresh(seed: int) -> pa.Table:
-    return cached(partial(_quartets, seed), "quartets", seed)
+def _check(table: pa.Table, splits: Splits) -> Faults:
+    rows = table.to_pylist()
+    for start in range(0, len(rows), 4):
+        quartet = rows[start : start + 4]
+        if sorted(row["answer"] for row in quartet) != [0, 1, 2, 3] or any(
+            row[column] != quartet[0][column]
+            for row in quartet
+            for column in ("quartet", "choices")
+        ):
+            yield quartet[0]["id"], "it and the next three rows are not a quartet"
+
+
+QUARTETS = replace(
+    LINEUPS,
+    name="quartets",
+    about="The same four choices, asked once with each choice's examples.",
+    schema=LINEUPS.schema.append(pa.field("quartet", pa.string())),
+    make=_fresh,
+    options={},
+    build=lambda seed: {"test": _quartets(seed)},
+    check_split=_check,
+    group=Group("quartet", 4),
+)

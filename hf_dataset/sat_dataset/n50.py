@@ -1,4 +1,4 @@
-"""`n50`: the number of variables at which pair accuracy falls to a half."""
+"""`n50`: the size at which the accuracy of pairs, or of rows that have none, falls to a half."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -43,8 +43,8 @@ def _fit(sizes: Floats, trials: Floats, successes: Floats) -> Floats:
 
 def _counts(pairs: Sequence[tuple[int, float]], resamples: int) -> tuple[Floats, Floats, Floats]:
     """The sizes, and trials and successes by size: as observed, then for each resample."""
-    n_vars, right = np.array(sorted(pairs), dtype=float).T
-    sizes, size_of = np.unique(n_vars, return_inverse=True)
+    size, right = np.array(sorted(pairs), dtype=float).T
+    sizes, size_of = np.unique(size, return_inverse=True)
     draws = words((resamples, len(pairs)), "n50") % len(pairs)
     chosen = np.vstack([np.arange(len(pairs)), draws])
     cells = (size_of[chosen] + len(sizes) * np.arange(len(chosen))[:, None]).ravel()
@@ -63,7 +63,7 @@ def fitted_curve(pairs: Sequence[tuple[int, float]], at: Floats) -> Floats:
 
 
 def estimate(pairs: Sequence[tuple[int, float]]) -> N50:
-    """From each pair's (n_vars, accuracy): a logistic fit on log n, and a bootstrap over pairs."""
+    """From each pair's (size, accuracy): a logistic fit on log n, and a bootstrap over pairs."""
     sizes, trials, successes = _counts(pairs, RESAMPLES)
     odds = _fit(sizes, trials, successes)
     first, last = odds[:, 0], odds[:, -1]

@@ -1,14 +1,16 @@
-"""The demo's share codes, as in `1y51f85yebc44x1b4c5x2c54y6w8x8w2y5x10y2`."""
+"""One lineup, by the demo's share code: `1y51f85yebc44x1b4c5x2c54y6w8x8w2y5x10y2`."""
 
 import re
+from dataclasses import replace
 from functools import lru_cache
 
 import pyarrow as pa
 
-from sat_dataset.row import Row
+from sat_dataset.problem import Row
+from sat_dataset.sequences.problem import Lineup
 from sat_dataset.sequences.rows import make_row
 from sat_dataset.sequences.rules import Rule, shipped
-from sat_dataset.store.schemas import SEQUENCES
+from sat_dataset.sequences.subsets.lineups import LINEUPS
 from sat_scorers import stack
 from sat_scorers.errors import InputError
 from sat_scorers.sequences.terms import LARGEST, LENGTH, Terms, grow
@@ -60,5 +62,15 @@ def shared_row(code: str, with_rule: bool = True) -> Row:
     return make_row(code, examples, rules, seed, answer)
 
 
-def shared_table(code: str) -> pa.Table:
-    return pa.Table.from_pylist([shared_row(code)], schema=SEQUENCES)
+def given(record: Row, with_rule: bool = True) -> Lineup | None:
+    code = record.get("problem")
+    return None if code is None else Lineup.of(shared_row(str(code), with_rule))
+
+
+SHARED = replace(
+    LINEUPS,
+    made_by="problem",
+    make=lambda options: pa.Table.from_pylist([shared_row(options["problem"])], LINEUPS.schema),
+    options={},
+    build=None,
+)

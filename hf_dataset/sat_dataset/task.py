@@ -1,0 +1,128 @@
+"""All that anyone needs to know of a task."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, NamedTuple
+
+from sat_dataset.options import Kinds, Options
+from sat_dataset.problem import P, Row
+from sat_dataset.subset import Subset
+from sat_scorers.verdict import Verdict
+
+MAX_TOKENS = 4_096
+PROBLEM = "Problem:\n"
+
+Ask = Callable[[str, str, str], Awaitable[str]]
+"""From (conversation, role, message) to the reply. A new name starts a fresh conversation."""
+
+
+class Asked(NamedTuple):
+    """A reference model, and all that it sees: the first message, and how often it has replied."""
+
+    baseline: str
+    prompt: str
+    turn: int
+
+
+class Said(NamedTuple):
+    """The evaluated model's turns, and the last reply in each other conversation, by its name."""
+
+    turns: Sequence[str]
+    replies: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Tool(Generic[P]):
+    """A tool with one argument, which is text. After `turns` calls the model must reply."""
+
+    name: str
+    about: str
+    argument: str
+    about_argument: str
+    run: Callable[[P, str], str]
+    turns: int
+
+
+@dataclass(frozen=True)
+class Dialogue(Generic[P]):
+    """What follows the first message, whatever runs the models."""
+
+    conclude: Callable[[P, Verdict, Said], Verdict]
+    """Adds the dialogue's measures to the verdict on the last turn."""
+    counts: tuple[str, ...] = ()
+    """The measures that are summed, and not averaged."""
+    tool: Tool[P] | None = None
+    retries: int = 0
+    feedback: Callable[[P, str], str | None] = lambda problem, reply: None
+    """The answer to a reply while `retries` are left, or None to end there."""
+    speaker: str = ""
+    roles: tuple[str, ...] = ()
+    pass_on: Callable[[Ask, P, Sequence[str]], Awaitable[None]] | None = None
+    """Asks the other `roles`, after the turns of the evaluated model, whose name is `speaker`."""
+
+
+@dataclass(frozen=True)
+class Likelihood(Generic[P]):
+    """The form for base models: a prompt, with worked examples, that a choice follows at once."""
+
+    choices: tuple[str, ...]
+    prompt: Callable[[P, Sequence[P]], str]
+
+
+def likeliest(log_likelihoods: Mapping[str, float]) -> str:
+    """The reply that the choices' log-likelihoods stand for."""
+    return f"ANSWER: {max(log_likelihoods, key=log_likelihoods.__getitem__)}"
+
+
+@dataclass(frozen=True, eq=False)
+class Task(Generic[P]):
+    name: str
+    version: int
+    """Any change to the prompts, rows or grading raises it."""
+    subset: Subset[P]
+    """The default one."""
+    instructions: str
+    pose: Callable[[P], str]
+    grade: Callable[[P, str], Verdict]
+    target: Callable[[P], str]
+    """One right answer, for people who read the log. Grading does not use it."""
+    baselines: Mapping[str, Callable[[Asked], str]] = field(default_factory=dict)
+    """By a text near the start of a prompt, how the reference models answer that prompt."""
+    heading: str = PROBLEM
+    worked: Callable[[P], str] | None = None
+    """The reply in a worked example."""
+    measures: tuple[str, ...] = ()
+    """The names of the verdict's checks."""
+    beside: tuple[str, ...] = ()
+    """The measures that its accuracy should not be published without."""
+    given: Callable[[Row], P | None] = lambda record: None
+    """The problem in a user's record, where less than a row will do."""
+    fault: Callable[[P], str | None] | None = None
+    """Why it cannot ask a problem, if it cannot. Such rows are left out."""
+    likelihood: Likelihood[P] | None = None
+    dialogue: Dialogue[P] | None = None
+    options: Kinds = field(default_factory=dict)
+    configure: Callable[..., "Task[P]"] | None = None
+    """From its own `options`, as keywords, to the task that has them."""
+    wording: str | None = None
+    """A hash of the user's own prompts, if it has those."""
+    is_slow: bool = False
+    """Whether grading can take seconds."""
+    runs_code: bool = False
+    max_tokens: int = MAX_TOKENS
+    variants: Mapping[str, Options] = field(default_factory=dict)
+    suites: tuple[str, ...] = ()
+    """For lm-eval: its reply limit, further names by their ending, and the groups that it is in."""
+
+    def problem(self, row: Row) -> P:
+        return self.subset.problem.of(row)
+
+    def prompter(self, shots: Sequence[P] = ()) -> Callable[[P], str]:
+        """The function from a problem to its one user message."""
+        examples = [
+            f"Example {number}:\n{self.pose(shot)}\n\nReply:\n{self.worked(shot)}"
+            for number, shot in enumerate(shots, 1)
+            if self.worked
+        ]
+        preamble = "".join(f"{part}\n\n" for part in (self.instructions, *examples) if part)
+        return lambda problem: preamble + self.heading + self.pose(problem)
