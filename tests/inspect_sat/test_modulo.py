@@ -17,6 +17,7 @@ WRONG = f"ANSWER: {write_lists([-literal for literal in ROW['clauses'][0]], ROW[
 
 def test_with_verifier_the_model_hears_who_is_unhappy_and_tries_again():
     """Every dialogue runs through the solver `converse`."""
+
     def reply(messages):
         return WRONG if len(messages) < 5 else baselines.answer("solver", messages[0].text)
 

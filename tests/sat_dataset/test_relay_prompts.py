@@ -5,7 +5,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sat_dataset.sequences.relay_prompts import DEFAULTS, fill, read_prompts
+from sat_dataset.sequences.relay_prompts import DEFAULTS, read_prompts
 from sat_scorers import InputError
 from tests.support.memory import under_a_memory_cap
 
@@ -71,8 +71,17 @@ def test_huge_input_is_refused_under_a_memory_cap(tmp_path):
         assert cause in error
 
 
-def test_braces_in_a_value_are_not_filled():
-    assert fill("{a} {b} { }", a="{b}", b="2") == "{b} 2 { }"
+def test_the_defaults_pass_as_a_file(tmp_path, caplog):
+    assert prompts_of(tmp_path, yaml.safe_dump(DEFAULTS)) == DEFAULTS
+    assert not caplog.records
+
+
+def test_latex_is_kept_and_a_slip_is_named_with_its_line(tmp_path, caplog):
+    latex = r"a_{n} in \boxed{answer}"
+    prompts = prompts_of(tmp_path, f'{TEXT}  {latex}\ncoder: "{{pattern}} {latex}"')
+    assert prompts["bob"] == f"{BOB}{latex}\n"
+    (warning,) = caplog.messages
+    assert "p.yaml, line 7: coder has a control character at '\\x08oxed" in warning
 
 
 @given(text=st.text(st.characters(codec="utf-8", exclude_characters="{"), max_size=20))

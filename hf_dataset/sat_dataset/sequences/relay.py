@@ -5,8 +5,9 @@ from typing import TypeGuard
 
 from sat_dataset.sequences.problem import Lineup
 from sat_dataset.sequences.prompts import write_choices, write_sequences
-from sat_dataset.sequences.relay_prompts import ASK_AGAIN, fill
+from sat_dataset.sequences.relay_prompts import ASK_AGAIN
 from sat_dataset.task import Ask
+from sat_dataset.templates import fill
 from sat_scorers.sequences.grade import grade_javascript
 from sat_scorers.sequences.read import LETTERS, NONE, read_pattern, read_pick, read_yes_no
 from sat_scorers.sequences.terms import write_terms

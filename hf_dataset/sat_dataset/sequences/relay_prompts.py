@@ -1,12 +1,12 @@
 """The prompts of `sequence_explain`, and the option `prompts` that replaces them."""
 
-import re
 from collections.abc import Mapping
 
 import yaml
 
 from sat_dataset.sequences.prompts import CHOICES, EXAMPLES, SEEDS_NOTE
 from sat_dataset.sequences.tasks.lineup import LINEUP
+from sat_dataset.templates import check_template
 from sat_files.text import has_bad_bytes, read_text
 from sat_scorers.errors import InputError, check_choice
 
@@ -35,13 +35,12 @@ ASK_AGAIN = 'Your verdict could not be read. Reply with one line: "ANSWER: YES" 
 EVAL_JS = "Run JavaScript, and get the value that it returns as JSON, or the text of its error."
 EVAL_JS_ARGUMENT = "The body of an async function. Use return for the result."
 MAX_CHARACTERS = 100_000
-
-_FIELD = re.compile(r"\{(\w+)\}")
-
-
-def fill(template: str, **values: str) -> str:
-    """Replace each `{field}` once. Other braces, and those in the values, stay as they are."""
-    return _FIELD.sub(lambda field: values[field[1]], template)
+FIELDS = {
+    "alice": ("examples", "choices"),
+    "bob": ("pattern", "choices"),
+    "charlie": ("pattern", "examples", "choice"),
+    "coder": ("pattern",),
+}
 
 
 def read_prompts(location: str | None) -> Mapping[str, str]:
@@ -74,11 +73,6 @@ def read_prompts(location: str | None) -> Mapping[str, str]:
             )
         if has_bad_bytes(text.value):
             raise InputError(f"{where}: {role} has a \\u escape that is half a character. Type it.")
-        wanted, found = (set(_FIELD.findall(t)) for t in (DEFAULTS[role], text.value))
-        if wanted != found:
-            fields = ", ".join(f"{{{field}}}" for field in sorted(wanted))
-            odd = min(wanted ^ found)
-            fault = "lacks" if odd in wanted else "may not use"
-            raise InputError(f"{where}: {role} {fault} {{{odd}}}. Its fields are {fields}.")
+        check_template(text.value, FIELDS[role], f"{where}: {role}", set().union(*FIELDS.values()))
         prompts[role] = text.value
     return DEFAULTS | prompts

@@ -12,11 +12,11 @@ from sat_dataset.sequences.relay_prompts import (
     DEFAULTS,
     EVAL_JS,
     EVAL_JS_ARGUMENT,
-    fill,
     read_prompts,
 )
 from sat_dataset.sequences.tasks.lineup import LINEUP
 from sat_dataset.task import Dialogue, Said, Task, Tool
+from sat_dataset.templates import fill
 from sat_scorers.sequences.javascript import run_javascript
 from sat_scorers.verdict import Verdict
 
