@@ -1,8 +1,10 @@
 """Progress, on standard error."""
 
+import atexit
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from typing import TypeVar
+from weakref import WeakSet
 
 from rich.console import Console
 from rich.progress import Progress
@@ -11,9 +13,23 @@ T = TypeVar("T")
 
 QUIET_SECONDS = 20
 
+_bars: WeakSet[Generator[object, None, None]] = WeakSet()
+
+
+@atexit.register
+def _close_bars() -> None:
+    """A traceback keeps its bar open, and rich cannot draw once Python has begun to shut down."""
+    for bar in list(_bars):
+        bar.close()
+
 
 def track(values: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
     """A bar. Without a terminal it shows only at the end, so plain lines come before it."""
+    _bars.add(bar := _track(values, label, total))
+    return bar
+
+
+def _track(values: Iterable[T], label: str, total: int | None) -> Generator[T, None, None]:
     console, said = Console(stderr=True), time.monotonic()
     with Progress(console=console, redirect_stdout=False, redirect_stderr=False) as progress:
         for done, value in enumerate(progress.track(values, total=total, description=label)):

@@ -115,9 +115,8 @@ def read_formulas(location: str) -> pa.Table:
         formulas.setdefault(row_id, (name, clauses, n_vars))
     if not formulas:
         raise InputError(f"{location} has no formulas. Name them *.cnf or *.dimacs.")
-    rows = [
-        labelled(clauses, n_vars, name)
-        | {"id": row_id, "items": foods(n_vars, Rng("dimacs", clauses))}
-        for row_id, (name, clauses, n_vars) in track(formulas.items(), "Labelling formulas")
-    ]
+    rows = []
+    for row_id, (name, clauses, n_vars) in track(formulas.items(), "Labelling formulas"):
+        items = foods(n_vars, Rng("dimacs", clauses))
+        rows.append(labelled(clauses, n_vars, name) | {"id": row_id, "items": items})
     return pa.Table.from_pylist(rows, schema=FORMULAS)
