@@ -104,13 +104,23 @@ def test_a_header_that_disagrees_is_a_warning(caplog, header, n_vars):
     assert "f.cnf: the header says" in caplog.text
 
 
+@pytest.mark.parametrize("text", ["1 2 0", "1 2", "1 2\n0", "p cnf 2 1\n1\n2 0"])
+def test_one_clause_that_is_not_in_doubt(text):
+    assert parse_dimacs(text.splitlines(), "f.cnf") == ([[1, 2]], 2)
+
+
 BROKEN = {
     "word": (b"p cnf 2 1\n\n1 x2 0\n", "f.cnf, line 3: 'x2' is not a literal"),
     "weighted": (b"p wcnf 2 1 9\n", "f.cnf, line 1: the header must read"),
     "joined": (DATA + b"%\n0\n" + DATA, "f.cnf, line 9: a header after the start"),
     "empty clause": (b"1 0\n0\n2 0\n", "f.cnf, line 2: an empty clause"),
     "last empty clause": (b"p cnf 1 2\n1 0\n0\n", "f.cnf, line 3: an empty clause"),
-    "no zeros": (b"p cnf 2 2\n1 2\n-1 2\n", "no line ends in 0"),
+    "no zeros": (b"p cnf 2 2\n1 2\n-1 2\n", "f.cnf is ambiguous"),
+    "one zero": (b"1 2\n-1 2\n-2 0\n", "f.cnf is ambiguous: no 0 parts its 3 lines"),
+    "one zero below": (b"1 2\n-1 2\n0\n", "no 0 parts its 2 lines"),
+    "one zero and a header": (b"p cnf 2 2\n1 2\n-1 2 0\n", "f.cnf is ambiguous"),
+    "only an empty clause": (b"p cnf 0 1\n0\n", "line 2: an empty .* leave this formula out"),
+    "empty clause before %": (b"p cnf 1 2\n1 0\n0\n%\n", "line 3: an empty clause"),
     "empty": (b"", "f.cnf has no clauses"),
     "variables": (b"1 1001 0", "line 1: past the limit of 1,000 variables"),
     "clauses": (b"1 0\n" * 10_001, "line 10001: past the limit"),
@@ -177,7 +187,8 @@ def test_huge_input_is_refused_under_a_memory_cap(tmp_path):
 def test_any_layout_of_the_literals_gives_the_same_clauses(clauses, rng):
     gaps = [" ", "\t", "\n", "  \n\n", "\nc 1 2 0\n"]
     text = "".join(f"{lit}{rng.choice(gaps)}" for clause in clauses for lit in [*clause, 0])
-    assert parse_dimacs(io.StringIO(text), "f")[0] == clauses
+    header = "p cnf 99 1\n" if len(clauses) == 1 else ""
+    assert parse_dimacs(io.StringIO(header + text), "f")[0] == clauses
 
 
 @given(st.lists(st.sampled_from([*"0 1-\n%cp٣", "p cnf 1 1\n", " 0\n", "12 "])).map("".join))

@@ -16,7 +16,11 @@ _LITERAL = re.compile(r"[-+]?[0-9]{1,12}")
 _COMMENT = re.compile(r"^[cC]|\s[cC](?!\S)|[#%]|//")
 # Minus signs from a word processor, byte-order marks in joined files, and DOS's end of file.
 _TYPED = str.maketrans("−–", "--", "\ufeff\u200b\x1a\x00")
-_EMPTY_CLAUSE = "an empty clause cannot be posed. Remove the extra 0."
+_EMPTY_CLAUSE = (
+    "an empty clause cannot be posed, since it makes the formula unsatisfiable at sight. "
+    "If it is meant, leave this formula out: without it, the answer may change. "
+    "If the 0 is a slip, delete it."
+)
 _TOO_LARGE = (
     f"past the limit of {MAX_VARS:,} variables, {MAX_CLAUSES:,} clauses "
     f"or {MAX_LITERALS:,} literals. Use a smaller formula."
@@ -36,7 +40,7 @@ def parse_dimacs(lines: Iterable[str], name: str) -> tuple[list[list[int]], int]
         if number > MAX_LINES:
             raise error(number, f"past the limit of {MAX_LINES:,} lines. Remove the comments.")
         line = line.translate(_TYPED).strip()
-        has_trailer |= line == "%" and literals > 0
+        has_trailer |= line == "%" and literals > 0 and not lone_zero_line
         line = _COMMENT.split(line, maxsplit=1)[0].strip()
         if line.startswith(("p", "P")):
             if header or literals:
@@ -45,7 +49,7 @@ def parse_dimacs(lines: Iterable[str], name: str) -> tuple[list[list[int]], int]
                 raise error(number, "the header must read 'p cnf VARIABLES CLAUSES'.")
             header = int(match[1]), int(match[2])
             continue
-        lines_of_literals += bool(line)
+        lines_of_literals += bool(line.strip("0"))
         for token in re.finditer(r"\S+", line):
             if not _LITERAL.fullmatch(token[0]):
                 raise error(number, f"{token[0][:20]!r} is not a literal. Expected DIMACS CNF.")
@@ -60,15 +64,18 @@ def parse_dimacs(lines: Iterable[str], name: str) -> tuple[list[list[int]], int]
                 clauses.append([])
             else:
                 lone_zero_line = number
-    none_closed, clauses = len(clauses) == 1, [clause for clause in clauses if clause]
+    clauses = [clause for clause in clauses if clause]
     counts_agree = header is not None and header[1] == len(clauses)
     # A last lone 0 belongs to SATLIB's trailer, which may have lost its %.
     if lone_zero_line and not (has_trailer or counts_agree):
         raise error(lone_zero_line, _EMPTY_CLAUSE)
     if not clauses:
         raise InputError(f"{name} has no clauses. Expected DIMACS CNF.")
-    if none_closed and lines_of_literals > 1 and not counts_agree:
-        raise InputError(f"{name}: no line ends in 0, so all would be one clause. End each with 0.")
+    if len(clauses) == 1 and lines_of_literals > 1 and not counts_agree:
+        raise InputError(
+            f"{name} is ambiguous: no 0 parts its {lines_of_literals} lines, so all would be one "
+            "clause. End each clause with 0, or for one clause start with 'p cnf VARIABLES 1'."
+        )
     found = highest_variable(clauses), len(clauses)
     if header and header != found:
         message = "%s: the header says %d variables and %d clauses, but the body has %d and %d."
