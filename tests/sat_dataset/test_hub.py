@@ -110,8 +110,12 @@ def test_publishing_the_same_folder_again_keeps_the_revision(folder):
     assert published(folder) == published(folder)
 
 
-def test_without_the_hub_only_a_commit_comes_from_the_cache(hub, folder):
-    revision, rows = published(folder), ids()
+@pytest.mark.parametrize("digits", [40, 64])
+def test_without_the_hub_only_a_commit_comes_from_the_cache(hub, folder, digits):
+    published(folder)
+    repo, revision = hub.repos[REPO], "a" * digits
+    repo.commits[revision], repo.head = repo.files, revision
+    rows = ids()
     hub.faults[""] = None
     assert ids(revision=revision) == rows
     with pytest.raises(InputError, match=r"cannot be read from the Hub.*full commit hash"):

@@ -54,7 +54,7 @@ def _explained(repo_id: str, revision: str) -> Iterator[None]:
 def on_hub(repo_id: str, revision: str | None) -> Source:
     """A branch or tag is looked up anew every time, since the cache cannot know that it moved."""
     api, commit = HfApi(), revision or "main"
-    if not re.fullmatch(r"[0-9a-f]{40}", commit):
+    if not re.fullmatch(r"[0-9a-f]{40}|[0-9a-f]{64}", commit):
         with _explained(repo_id, commit):
             commit = str(api.dataset_info(repo_id, revision=commit, timeout=TIMEOUT).sha)
 
