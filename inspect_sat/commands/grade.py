@@ -2,10 +2,19 @@
 
 import json
 import sys
+import zipfile
 
 import click
 
 from sat_scorers.errors import InputError
+
+# Keys that tell lm-eval's samples, its results and Inspect's JSON log.
+_LOG_KEYS = ({"doc_id", "resps"}, {"results", "configs"}, {"eval", "plan"})
+
+
+def _is_log(record: object) -> bool:
+    keys = record.keys() if isinstance(record, dict) and "reply" not in record else set()
+    return any(keys >= telling for telling in _LOG_KEYS)
 
 
 @click.command()
@@ -23,10 +32,17 @@ def grade(file: str, dataset: str | None, dataset_revision: str | None) -> None:
     from sat_dataset.store.source import open_source
     from sat_files.text import as_text, open_binary
 
+    already_graded = InputError(
+        f"{file} is the log of a run, which is graded already. Check it with `inspect-sat check`."
+    )
+    if file.endswith(".eval") and zipfile.is_zipfile(file):
+        raise already_graded
     source = open_source(dataset, dataset_revision)
     graded = failed = 0
     with as_text(sys.stdin.buffer if file == "-" else open_binary(file), file) as stream:
         for number, record in records(stream):
+            if _is_log(record):
+                raise already_graded
             try:
                 verdict = grade_record(record, source)
                 click.echo(json.dumps({"record": graded + failed + 1, **verdict}))

@@ -1,5 +1,8 @@
 import gzip
 import json
+import subprocess
+import sys
+import threading
 
 import pytest
 
@@ -99,3 +102,48 @@ def test_an_unreadable_path_is_an_error(tmp_path, name):
     result = inspect_sat("grade", tmp_path / name)
     assert result.exit_code == 1
     assert "Cannot read" in result.stderr
+
+
+def test_each_line_of_an_open_pipe_is_answered_at_once():
+    arguments = [sys.executable, "-m", "inspect_sat", "grade", "-"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    first, second = map(json.dumps, RECORDS)
+    with subprocess.Popen(arguments, text=True, **pipes) as process:
+        (watchdog := threading.Timer(120, process.kill)).start()
+        for line, answer in [
+            (first, '"correct"'),
+            (first[:-1], "line 2: not valid JSON"),
+            (first[:-9], "line 3: not valid JSON"),
+            ("hello", "line 4: must be a JSON object"),
+            (json.dumps(RECORDS[0], indent=1), '"record": 5'),
+            (second, '"wrong"'),
+        ]:
+            print(line, file=process.stdin, flush=True)
+            assert answer in process.stdout.readline()
+        watchdog.cancel()
+        process.communicate()
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("around", ["My replies\n{}", "2026 run\n{}", "[INFO] x\n{}", "{}\nDone."])
+def test_a_stray_line_around_an_array_is_one_error(tmp_path, around, indent):
+    result = graded(tmp_path, around.format(json.dumps(RECORDS, indent=indent)).encode())
+    assert [verdict["outcome"] for verdict in verdicts(result)] == ["correct", "wrong"]
+    assert (result.exit_code, result.stderr.count(", line ")) == (1, 1)
+
+
+@pytest.mark.parametrize("slip", ['"id" 7', '"id": 7, "a": {"b": 1} 2', '"id": "7'])
+def test_a_broken_indented_object_is_one_error(tmp_path, slip):
+    result = graded(tmp_path, json.dumps(RECORDS, indent=2).replace('"id": 7', slip).encode())
+    assert [(verdict["record"], verdict["outcome"]) for verdict in verdicts(result)] == [
+        (2, "wrong")
+    ]
+    assert "1 of 2 lines" in result.stderr
+
+
+@pytest.mark.parametrize("name", ["samples_3sat_search*", "results_*", "*.eval"])
+def test_a_frameworks_log_is_sent_to_check_once(name):
+    result = inspect_sat("grade", next((ROOT / "tests" / "released").rglob(name)))
+    (message,) = result.stderr.splitlines()
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "inspect-sat check" in message
