@@ -67,7 +67,8 @@ def whole_groups(subset: Subset[Any], results: Iterable[Result]) -> dict[tuple[i
     """
     attempts = defaultdict(list)
     for result in results:
-        attempts[result.size, result.cluster, result.epoch].append(result.measures["accuracy"])
+        size = result.size if subset.ladder else 0  # A quartet's rows differ in it.
+        attempts[size, result.cluster, result.epoch].append(result.measures["accuracy"])
     groups = defaultdict(list)
     for (size, name, _), values in attempts.items():
         if len(values) == (subset.group.rows if subset.group else 1):

@@ -14,6 +14,7 @@ from typing import Any
 import pyarrow as pa
 
 from sat_dataset.options import Options
+from sat_dataset.problem import Row
 from sat_dataset.progress import track
 from sat_dataset.rng import Rng, spread, tag
 from sat_dataset.sat.cells import random_clauses
@@ -119,11 +120,14 @@ def _fresh(options: Options) -> pa.Table:
     return _table(_in_rounds([cached(partial(_size, seed, n), "twins", seed, n) for n in wanted]))
 
 
+def _check_row(row: Row) -> Iterator[str]:
+    yield from PAPER.check_row(row)
+    if solver.second_opinion(row["clauses"]) != row["satisfiable"]:
+        yield f"satisfiable is {row['satisfiable']}, but CaDiCaL finds otherwise"
+
+
 def _check_pairs(table: pa.Table, splits: Splits) -> Faults:
     rows = table.to_pylist()
-    for row in rows:
-        if solver.second_opinion(row["clauses"]) != row["satisfiable"]:
-            yield row["id"], f"satisfiable is {row['satisfiable']}, but CaDiCaL finds otherwise"
     if len(rows) % 2:
         yield rows[-1]["id"], "it has no twin"
     for one, other in zip(rows[::2], rows[1::2], strict=False):
@@ -148,6 +152,7 @@ TWINS = replace(
     splits=("test",),
     make=_fresh,
     build=build,
+    check_row=_check_row,
     check_split=_check_pairs,
     lacks=lacks,
     group=Group("pair", 2),
