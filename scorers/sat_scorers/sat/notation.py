@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from sat_scorers.sat.formula import Clauses
+from sat_scorers.sat.refutation import Step
 
 
 def write_assignment(literals: Iterable[int]) -> str:
@@ -26,3 +27,19 @@ def write_clause(clause: Sequence[int], items: Sequence[str]) -> str:
 
 def write_cnf(clauses: Clauses, items: Sequence[str]) -> str:
     return " & ".join(write_clause(clause, items) for clause in clauses)
+
+
+def write_literal(literal: int, items: Sequence[str]) -> str:
+    """A literal in a proof: `-3`, or in a menu `not pie`."""
+    return "not " * (literal < 0) + items[abs(literal) - 1] if items else str(literal)
+
+
+def write_clause_name(number: int, people: Sequence[str]) -> str:
+    return people[number - 1] if people else f"C{number}"
+
+
+def write_step(step: Step, items: Sequence[str], people: Sequence[str]) -> str:
+    if step.kind == "assume":
+        return f"assume {write_literal(step.literal, items)}"
+    lead = "conflict" if step.kind == "conflict" else f"{write_literal(step.literal, items)} by"
+    return f"{lead} {write_clause_name(step.clause, people)}"
