@@ -14,6 +14,7 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from inspect_sat.commands.records import records
@@ -25,6 +26,7 @@ from sat_scorers import InputError, stack
 from sat_scorers.answers.program import read_javascript
 from sat_scorers.sat import grade
 from sat_scorers.sat.formula import Formula
+from sat_scorers.sat.grade_proof import grade_proof
 from sat_scorers.sequences import read
 from sat_scorers.sequences.grade import grade_stack_program
 
@@ -35,6 +37,30 @@ DECISION = [*MARKUP, "yes", "no", "unsat", "satisfiable", "the formula is ", "Re
 SEARCH = [*DECISION, "x1", "x2=", "1: True", "false", "T", "v ", "v 1", "solution: ", "| 1 ", "x"]
 MENU = [*DECISION, "orderable", "not_orderable", "orderable=[", "orderable:", "pie", "\n- pie"]
 CNF = [*MARKUP, "(pie | ~ice cream)", "pie", " & ", " | ", "not ", "\\lor ", "Ada: ", "[pie, "]
+PROOF = [
+    *MARKUP,
+    "assume ",
+    " by ",
+    "conflict ",
+    "C1",
+    "clause 2",
+    "-2",
+    "x1",
+    "so ",
+    "not ",
+    "no\n",
+]
+PROOF += [
+    "pie",
+    "ice cream",
+    "Ada",
+    "Ben Abbott",
+    " is ",
+    "false",
+    "1 by C2\n",
+    "assume 1\n",
+    "1. ",
+]
 LINEUP = [*MARKUP, "MATCH: ", "PATTERN: ", "A", "(C)", "NONE", "the answer is ", "YES", "only "]
 PROGRAM = [*MARKUP, "PROGRAM: ", "dup ", "* ", "bgtz ", "15 ", "program is", "function next(", "=>"]
 PROGRAM += ["next = ", "export ", "```js\n"]
@@ -45,6 +71,12 @@ JSON = [*COMMON, RECORD, '"id": ', '"clauses": ', '"items": ', "[[1]]", '["pie"]
 
 NUMBERS = Formula([[1, -2], [2]], 2, True)
 FOODS = Formula([[1, -2], [2]], 2, True, ["pie", "ice cream"])
+UNSATISFIABLE = Formula([[-1], [1]], 2, False)
+
+
+def proof(items: list[str], people: list[str]) -> Callable[[str], object]:
+    formula = replace(UNSATISFIABLE, items=items)
+    return lambda text: grade_proof(formula, f"ANSWER: no\n{text}", people)
 
 
 def of_a_file(parse: Callable[[str], object]) -> Callable[[str], object]:
@@ -73,6 +105,8 @@ PARSERS: dict[str, tuple[Callable[[str], object], list[str]]] = {
     "search": (lambda text: grade.grade_search(NUMBERS, text), SEARCH),
     "menu": (lambda text: grade.grade_search(FOODS, text), MENU),
     "translation": (lambda text: grade.grade_translation(FOODS, text), CNF),
+    "proof": (proof([], []), PROOF),
+    "menu proof": (proof(["pie", "ice cream"], ["Ada Abbott", "Ben Abbott"]), PROOF),
     "pick": (read.read_pick, LINEUP),
     "pattern": (read.read_pattern, LINEUP),
     "verdict": (read.read_yes_no, LINEUP),

@@ -18,22 +18,24 @@ that is still open, with all that followed it, and makes its opposite true. That
 assumption and needs no step. A conflict with no assumption open completes the proof.
 A program checks each step and infers nothing itself, so leave no step out.
 
-For example, this formula has no satisfying assignment:
+Reason step by step. Then end your reply either with the line "ANSWER: {1: <True or False>, \
+2: <True or False>, ...}", with a value for each variable, or with the line "ANSWER: no" and, \
+below it, the whole proof. A "no" without a valid proof is wrong.
+
+Example 1:
 C1: [1, 2]
 C2: [1, -2]
 C3: [-1, 2]
 C4: [-1, -2]
-In this proof the first conflict withdraws 1 and 2, and makes -1 true:
+
+Reply:
+Assuming 1 leads to a conflict, which withdraws 1 and 2 and makes -1 true. That fails too.
 ANSWER: no
 assume 1
 2 by C3
 conflict C4
 2 by C1
-conflict C2
-
-Reason step by step. Then end your reply either with the line "ANSWER: {1: <True or False>, \
-2: <True or False>, ...}", with a value for each variable, or with the line "ANSWER: no" and, \
-below it, the whole proof. A "no" without a valid proof is wrong."""
+conflict C2"""
 
 MENU = """\
 A group is choosing what to order. Each food goes on one of two lists, orderable or \
@@ -54,19 +56,22 @@ choice. That opposite is no assumption and needs no step. A conflict with no ass
 completes the proof.
 A program checks each step and infers nothing itself, so leave no step out.
 
-For example, this group cannot be satisfied:
+Reason step by step. Then end your reply either with the line "ANSWER: orderable=[...], \
+not_orderable=[...]", with commas between the foods, or with the line "ANSWER: no" and, below \
+it, the whole proof. A "no" without a valid proof is wrong.
+
+Example 1:
 Ann: Likes soup, pie.
 Bob: Likes soup. Dislikes pie.
 Cy: Likes pie. Dislikes soup.
 Di: Dislikes soup, pie.
-In this proof the first conflict withdraws "soup" and "not pie", and makes the choice "not soup":
+
+Reply:
+Assuming "soup" leads to a conflict, which withdraws "soup" and "not pie" and makes the choice \
+"not soup". That fails too.
 ANSWER: no
 assume soup
 not pie by Di
 conflict Cy
 pie by Ann
-conflict Bob
-
-Reason step by step. Then end your reply either with the line "ANSWER: orderable=[...], \
-not_orderable=[...]", with commas between the foods, or with the line "ANSWER: no" and, below \
-it, the whole proof. A "no" without a valid proof is wrong."""
+conflict Bob"""

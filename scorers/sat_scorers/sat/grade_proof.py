@@ -1,7 +1,8 @@
 """The verdict on a reply that must give an assignment, or a "no" with its refutation."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from itertools import islice
 
 from sat_scorers.sat.formula import Formula
@@ -11,6 +12,7 @@ from sat_scorers.sat.read_proof import Unreadable, read_steps
 from sat_scorers.sat.refutation import first_fault
 from sat_scorers.verdict import Verdict, judged, unanswered
 
+_REPEATS = 10
 _NO_PROOF = 'No proof follows the "no".'
 _WHY = {  # With numbered clauses, and in a menu.
     "no clause": ("there is no clause {clause}",) * 2,
@@ -43,17 +45,6 @@ def _flaw(formula: Formula, people: Sequence[str], text: str) -> str | None:
     return f"Step {fault.number}, `{write_step(step, items, people)}`: {why}."
 
 
-def _repeated(answers: Iterator[tuple[object, str]], same: object) -> Iterator[str]:
-    """The statements of the next answers, as long as each says the same."""
-    try:
-        for answer, stated in answers:
-            if answer is not same:
-                return
-            yield stated
-    except Invalid:
-        return
-
-
 def grade_proof(formula: Formula, reply: str, people: Sequence[str] = ()) -> Verdict:
     """Grade a marked answer. In a menu, `people[i]` is the person of clause i + 1.
 
@@ -76,9 +67,9 @@ def grade_proof(formula: Formula, reply: str, people: Sequence[str] = ()) -> Ver
     if formula.satisfiable:
         return judged(False, "no", "The formula is satisfiable.", said_yes=False)
     flaw = _flaw(formula, people, stated)
-    # A closing "no" without steps only repeats the one that has them.
-    earlier_texts = _repeated(answers, False)
-    while flaw == _NO_PROOF and (text := next(earlier_texts, None)):
-        flaw = _flaw(formula, people, text)
+    with suppress(Invalid):  # A closing "no" without steps may only repeat the one that has them.
+        for earlier, stated in islice(answers, _REPEATS if flaw == _NO_PROOF else 0):
+            if earlier is not False or (flaw := _flaw(formula, people, stated)) != _NO_PROOF:
+                break
     why = flaw or "The proof is valid."
     return judged(not flaw, "no", why, said_yes=False, unproved=bool(flaw))

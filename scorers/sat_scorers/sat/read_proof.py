@@ -42,7 +42,7 @@ def _grammar(menu: bool) -> tuple[re.Pattern[str], re.Pattern[str]]:
                  |[ ,|]{{1,3}}\(?by:?\ \(?{clause}(?P<reason>{_NUMBER}))
     | conflict(?:\ (?:at|in|on|with|by))?[ :]{{0,2}}\(?{clause}(?P<conflict>{_NUMBER})
     | (?:\#|//|%|<!--|--\ )[^\n]*+ | \([^()\n]{{0,300}}\) | \[[^\[\]\n]{{0,300}}\]   # comments
-    | (?:step\ ?)?[0-9]{{1,9}}(?:\.[0-9]{{1,9}}){{0,9}}(?:[.):]|\ (?!by\b|is\b))     # a step's number
+    | (?:step\ ?)?[0-9]{{1,9}}(?:\.[0-9]{{1,9}}){{0,9}}(?:[.):]|\ (?!by|is|and))   # a step's number
     | (?:proof|steps):\ ?\[ | {_JOINS} | ->|-\  | [^\w~!+-]
     | (?P<other>[^\n,;.:=>|(\#]++)
     """
