@@ -54,8 +54,7 @@ def grade_proof(formula: Formula, reply: str, people: Sequence[str] = ()) -> Ver
     try:
         answer, stated = next(answers, (None, ""))
         if answer is True:  # A closing "yes" may only repeat an assignment.
-            earlier = next((one for one, _ in answers if one is not True), None)
-            answer = earlier or True
+            answer = next((one for one, _ in answers if one is not True), None) or True
     except Invalid as error:
         return judged(False, "an invalid assignment", str(error), said_yes=True)
     if answer is None:

@@ -21,6 +21,9 @@ class Unreadable(Exception):
 _JOINS = r"(?:and|so|then|now|next|thus|hence|therefore|otherwise|else|finally|we|get|have)\b"
 _EXPLAINS = r"(?:since|because|as|which|note|recall)\b"
 _RESTATES = r"(?:the|that|this|conflict|contradiction|assum|backtrack|withdraw|flip|negat|oppos)"
+_GOES_ON = rf"{_JOINS}|{_EXPLAINS}|assume|conflict|(?:\S{{1,12}}\ ){{1,2}}by"
+_COMMENT = r"(?:\#|//|%|<!--|--\ )[^\n]*+ | \([^()\n]{0,300}\) | \[[^\[\]\n]{0,300}\]"
+_STEP_NUMBER = r"(?:step\ ?)? [0-9]{1,9} (?:\.[0-9]{1,9}){0,9} (?: [.):] | \ (?!by|is|and) )"
 _NUMBER = r"[0-9]{1,9}(?!\w|\.[0-9])"
 
 
@@ -28,30 +31,26 @@ _NUMBER = r"[0-9]{1,9}(?!\w|\.[0-9])"
 def _grammar(menu: bool) -> tuple[re.Pattern[str], re.Pattern[str]]:
     """The next phrase, and what makes one that is no step a bad attempt at one."""
     # In a menu the names have become X3 and C7. No model wrote those: `plain` has no capitals.
-    variable = "X" if menu else r"(?:(?P<x>x|v|var(?:iable)?)[_ ]?)?"
-    clause = "C" if menu else r"(?:clause\ ?)?[c\#]?[_ ]?"
-    literal = rf"""
-        \(?(?P<minus>-(?(assume)\ ?)|(?:[~!]|not?\b)\ ?)?\+?{variable}(?P<variable>{_NUMBER})\)?
-        (?:(?:\ ?[=:]\ ?|\ is\ |\ )
-           (?:(?P<false>false|f|0|not[ _]orderable)|true|t|orderable
-              |1{"" if menu else "(?(x)|(?! by))".replace(" ", "[ ]")})\b)?+
-    """
+    variable, clause = ("X", "C") if menu else (r"(?:x[_ ]?)?", r"(?:clause\ ?)?[c\#]?[_ ]?")
     phrase = rf"""
-      (?P<assume>assume:?\ (?:that\ )?)?{literal}
-        (?(assume)(?!\ ?!=|\ (?!{_JOINS}|{_EXPLAINS}|assume|conflict|(?:\S{{1,12}}\ ){{1,2}}by)[a-z])
-                 |[ ,|]{{1,3}}\(?by:?\ \(?{clause}(?P<reason>{_NUMBER}))
-    | conflict(?:\ (?:at|in|on|with|by))?[ :]{{0,2}}\(?{clause}(?P<conflict>{_NUMBER})
-    | (?:\#|//|%|<!--|--\ )[^\n]*+ | \([^()\n]{{0,300}}\) | \[[^\[\]\n]{{0,300}}\]   # comments
-    | (?:step\ ?)?[0-9]{{1,9}}(?:\.[0-9]{{1,9}}){{0,9}}(?:[.):]|\ (?!by|is|and))   # a step's number
-    | (?:proof|steps):\ ?\[ | {_JOINS} | ->|-\  | [^\w~!+-]
+      (?P<assume>assume:?\ (?:that\ )?)?
+        \(? (?P<minus>-(?(assume)\ ?) | (?:[~!]|not?\b)\ ?)? \+?
+        (?P<x>(?=x))? {variable} (?P<variable>{_NUMBER}) \)?
+        (?: (?:\ ?[=:]\ ?|\ is\ |\ )    # Its value. In "2 = 1 by c3", the = was an arrow.
+            (?: (?P<false>false|f|0|not[ _]orderable) | true|t|orderable | 1(?(x)|(?!\ by)) )\b )?+
+        (?(assume) (?!\ ?!=) (?!\ (?!{_GOES_ON})[a-z])    # But not "assume 3 fails".
+                 | [ ,|]{{1,3}} \(? by:?\ \(? {clause} (?P<reason>{_NUMBER}) )
+    | conflict (?:\ (?:at|in|on|with|by))? [ :]{{0,2}} \(? {clause} (?P<conflict>{_NUMBER})
+    | {_COMMENT} | {_STEP_NUMBER} | {_JOINS} | (?:proof|steps):\ ?\[ | -[>\ ] | [^\w~!+-]
     | (?P<other>[^\n,;.:=>|(\#]++)
     """
-    known = "C" if menu else r"(?:clause\ ?|c)"
-    name = r"(?:-|[~!]\ ?|not?\ )?" + ("X" if menu else "x?") + "[0-9]+"
+    literal = rf"(?:-|[~!]\ ?|not?\ )?{variable}[0-9]+"
     attempt = rf"""
-      assume(?:\ \S++){{0,3}}\ ?$ | assume\ {name} | (?!{_EXPLAINS})(?:\S++\ ){{1,4}}by\ {known}[0-9]
-    | {name}\ by\b(?!\ {_RESTATES}) | conflict(?:\ \S++){{1,2}}\ ?$(?<!withdrawn)
-    | (?P<bare>{name}|conflict)$
+      assume (?:\ \S++){{0,3}} \ ?$ | assume\ {literal}
+    | conflict (?:\ \S++){{1,2}} \ ?$
+    | (?!{_EXPLAINS}) (?:\S++\ ){{1,4}} by\ (?:clause\ ?|c|C)[0-9]
+    | {literal} \ by\b (?!\ {_RESTATES})
+    | (?P<bare>{literal}|conflict)$
     """
     return re.compile(phrase, re.X), re.compile(attempt, re.X)
 
@@ -71,6 +70,12 @@ def _numbered(text: str, foods: Sequence[str], people: Sequence[str]) -> str:
     return re.sub(rf"\b(?:{'|'.join(names)})\b", lambda m: tokens.get(key(m[0]), m[0]), text)
 
 
+def _named(text: str, foods: Sequence[str], people: Sequence[str]) -> str:
+    """The reverse of `_numbered`."""
+    names = {"X": foods, "C": people}
+    return re.sub(r"([XC])([0-9]+)", lambda token: names[token[1]][int(token[2]) - 1], text)
+
+
 def read_steps(text: str, foods: Sequence[str] = (), people: Sequence[str] = ()) -> Iterator[Step]:
     """Each step in turn. Raises `Unreadable` on reaching a bad attempt at one."""
     phrases, attempt = _grammar(bool(foods))
@@ -88,12 +93,6 @@ def read_steps(text: str, foods: Sequence[str] = (), people: Sequence[str] = ())
             start, end = phrase.span()
             is_line = text[start - 1 : start] == "\n" and text[end : end + 1] in "\n"
             if tried and (not tried["bare"] or (is_line and not may_restate)):
-                names = {"X": foods, "C": people}
-                written = re.sub(
-                    r"([XC])(\d+)",
-                    lambda token, names=names: names[token[1]][int(token[2]) - 1],
-                    phrase[0][:200],
-                )
-                raise Unreadable(count + 1, written.strip()[:60])
+                raise Unreadable(count + 1, _named(phrase[0], foods, people).strip()[:60])
             continue
         count, may_restate = count + 1, bool(phrase["conflict"])
