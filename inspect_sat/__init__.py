@@ -9,12 +9,14 @@ if TYPE_CHECKING:
 __all__ = [
     "sat_menu",
     "sat_menu_decision",
+    "sat_menu_proof",
     "sat_modulo",
     "sat_translate",
     "sequence_explain",
     "sequence_lineup",
     "sequence_program",
     "three_sat_decision",
+    "three_sat_proof",
     "three_sat_search",
 ]
 

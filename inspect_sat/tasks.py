@@ -118,6 +118,40 @@ def sat_modulo(
     return _task("sat_modulo", locals())
 
 
+@task(name="3sat_proof")
+def three_sat_proof(
+    *,
+    subset: str | None = None,
+    split: str = "test",
+    shots: int = 0,
+    min_vars: int | None = None,
+    max_vars: int | None = None,
+    fresh_seed: int | None = None,
+    dimacs: str | None = None,
+    dataset: str | None = None,
+    dataset_revision: str | None = None,
+) -> Task:
+    """Give an assignment that satisfies the clauses, or prove that there is none."""
+    return _task("3sat_proof", locals())
+
+
+@task
+def sat_menu_proof(
+    *,
+    subset: str | None = None,
+    split: str = "test",
+    shots: int = 0,
+    min_vars: int | None = None,
+    max_vars: int | None = None,
+    fresh_seed: int | None = None,
+    dimacs: str | None = None,
+    dataset: str | None = None,
+    dataset_revision: str | None = None,
+) -> Task:
+    """Sort foods into two lists that satisfy everyone, or prove that it cannot be done."""
+    return _task("sat_menu_proof", locals())
+
+
 @task
 def sequence_lineup(
     *,

@@ -25,6 +25,8 @@ _TASKS = (
     "sat.tasks.decision:MENU",
     "sat.tasks.translate:TRANSLATE",
     "sat.tasks.modulo:MODULO",
+    "sat.tasks.proof:CLAUSES",
+    "sat.tasks.proof:MENU",
     "sequences.tasks.lineup:LINEUP",
     "sequences.tasks.explain:EXPLAIN",
     "sequences.tasks.program:PROGRAM",

@@ -22,6 +22,15 @@ class Asked(NamedTuple):
     baseline: str
     prompt: str
     turn: int
+    limit: int | None = None
+    """For `search-N`, the steps that it may take."""
+
+
+class Searched(NamedTuple):
+    """A reference model's reply, and the steps of search that it took."""
+
+    text: str
+    steps: int = 0
 
 
 class Said(NamedTuple):
@@ -86,8 +95,10 @@ class Task(Generic[P]):
     grade: Callable[[P, str], Verdict]
     target: Callable[[P], str]
     """One right answer, for people who read the log. Grading does not use it."""
-    baselines: Mapping[str, Callable[[Asked], str]] = field(default_factory=dict)
+    baselines: Mapping[str, Callable[[Asked], str | Searched]] = field(default_factory=dict)
     """By a text near the start of a prompt, how the reference models answer that prompt."""
+    has_search: bool = False
+    """Whether `search-N` is among them."""
     heading: str = PROBLEM
     worked: Callable[[P], str] | None = None
     """The reply in a worked example."""
@@ -119,9 +130,10 @@ class Task(Generic[P]):
 
     def prompter(self, shots: Sequence[P] = ()) -> Callable[[P], str]:
         """The function from a problem to its one user message."""
+        first = 1 + self.instructions.count("\nReply:\n")  # They may hold an example of their own.
         examples = [
             f"Example {number}:\n{self.pose(shot)}\n\nReply:\n{self.worked(shot)}"
-            for number, shot in enumerate(shots, 1)
+            for number, shot in enumerate(shots, first)
             if self.worked
         ]
         preamble = "".join(f"{part}\n\n" for part in (self.instructions, *examples) if part)

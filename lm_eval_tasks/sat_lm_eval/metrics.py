@@ -54,12 +54,12 @@ class Metrics:
         functions |= {
             key: partial(_pooled, self._selection, name) for key, name in self._pooled.items()
         }
-        undirected = ("said_yes", "n50_bound")
+        directions = {"said_yes": None, "n50_bound": None, "unproved": False}
         return [
             {
                 "metric": key,
                 "aggregation": function,
-                "higher_is_better": None if key in undirected else True,
+                "higher_is_better": directions.get(key, True),
             }
             for key, function in functions.items()
         ]

@@ -1,8 +1,9 @@
-"""What the ceiling and the floors make of a formula."""
+"""What the reference models make of a formula."""
 
 from collections import Counter
 
 from sat_dataset.rng import Rng
+from sat_dataset.sat.search import Search, search
 from sat_dataset.task import Asked
 from sat_scorers.sat.formula import Clauses, unsatisfied
 from sat_scorers.sat.solver import solve
@@ -12,15 +13,19 @@ def variables(clauses: Clauses) -> list[int]:
     return sorted({abs(literal) for clause in clauses for literal in clause})
 
 
-def attempt(asked: Asked, clauses: Clauses, goal: str) -> list[int] | None:
-    """The baseline's assignment, or None for "no". Each `goal` has coins of its own."""
+def attempt(asked: Asked, clauses: Clauses, goal: str) -> Search:
+    """What the baseline finds. Without a model it says "no". Each `goal` has coins of its own."""
+    if asked.limit is not None:
+        return search(clauses, asked.limit)
     if asked.baseline == "solver":
-        return solve(clauses, conflicts=None)
+        return Search(model=solve(clauses, conflicts=None))
     if asked.baseline == "random":
         # A coin says yes or no, and more coins give the values.
         rng = Rng("random", goal, clauses, asked.turn)
-        return [v if rng.below(2) else -v for v in variables(clauses)] if rng.below(2) else None
+        if not rng.below(2):
+            return Search()
+        return Search(model=[v if rng.below(2) else -v for v in variables(clauses)])
     # Each variable takes its commoner sign, or it is no.
     counts = Counter(literal for clause in clauses for literal in clause)
     model = [v if counts[v] >= counts[-v] else -v for v in variables(clauses)]
-    return None if unsatisfied(clauses, model) else model
+    return Search() if unsatisfied(clauses, model) else Search(model=model)

@@ -47,6 +47,7 @@ class Form:
             grade=lambda problem, reply: grade(self.formula(problem), reply),
             worked=lambda problem: worked(self.formula(problem)),
             given=partial(given, menu=self.menu),
+            has_search=True,
             **rest,
         )
 

@@ -22,7 +22,7 @@ class Search:
     `steps` counts the assumptions and the forced literals.
     """
 
-    steps: int
+    steps: int = 0
     model: list[int] | None = None
     refutation: list[Step] | None = None
 

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 
 from sat_dataset.sat.menus import people
 from sat_scorers.sat.formula import Formula, unsatisfied
+from sat_scorers.sat.refutation import Step
 
 
 @dataclass
 class _Search:
     formula: Formula
     lines: list[str] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
 
     def clause(self, index: int) -> str:
         if self.formula.items:
@@ -39,12 +41,15 @@ class _Search:
         index = min(left, key=lambda index: len(left[index]))
         if not left[index]:
             self.lines.append(f"{self.clause(index)} cannot be satisfied with {self.values(true)}.")
+            self.steps.append(Step("conflict", clause=index + 1))
             return None
         literal = left[index][0]
         if len(left[index]) == 1:
             self.lines.append(f"{self.clause(index)} now needs {self.value(literal)}.")
+            self.steps.append(Step("by", literal, index + 1))
             return self.run([*true, literal])
         self.lines.append(f"Try {self.value(literal)}.")
+        self.steps.append(Step("assume", literal))
         if model := self.run([*true, literal]):
             return model
         self.lines.append(
@@ -53,16 +58,16 @@ class _Search:
         return self.run([*true, -literal])
 
 
-def solving(formula: Formula) -> tuple[str, list[int] | None]:
-    """The steps of a search, and the full assignment that it found, if any."""
+def solving(formula: Formula) -> tuple[str, list[int] | None, list[Step]]:
+    """A search in words, the full assignment that it found, if any, and its steps."""
     search = _Search(formula)
     model = search.run([])
     whole = "everyone" if formula.items else "every clause"
     if model is None:
         search.lines.append(f"No case is left, so nothing satisfies {whole}.")
-        return "\n".join(search.lines), None
+        return "\n".join(search.lines), None, search.steps
     search.lines.append(f"That satisfies {whole}.")
     used = sorted({abs(literal) for clause in formula.clauses for literal in clause})
     if free := [-v for v in used if v not in model and -v not in model]:
         search.lines.append(f"The rest is free, so take {search.values(free)}.")
-    return "\n".join(search.lines), sorted(model + free, key=abs)
+    return "\n".join(search.lines), sorted(model + free, key=abs), search.steps

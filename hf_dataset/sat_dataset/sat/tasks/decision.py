@@ -6,18 +6,19 @@ from sat_dataset.sat.baselines import attempt, variables
 from sat_dataset.sat.forms import AS_CLAUSES, AS_MENU, END, Form
 from sat_dataset.sat.problem import Instance
 from sat_dataset.sat.worked import solving
-from sat_dataset.task import PROBLEM, Asked, Likelihood, Task
+from sat_dataset.task import PROBLEM, Asked, Likelihood, Searched, Task
 from sat_scorers.sat.grade import grade_decision
 
 _WORD = {True: "yes", False: "no"}
 
 
 def _task(name: str, version: int, form: Form, question: str) -> Task[Instance]:
-    def baseline(asked: Asked) -> str:
+    def baseline(asked: Asked) -> Searched:
         clauses, _ = form.read(asked.prompt)
         if asked.baseline == "shortcut":
-            return f"ANSWER: {_WORD[len(clauses) < 5 * len(variables(clauses))]}"
-        return f"ANSWER: {_WORD[attempt(asked, clauses, 'decision') is not None]}"
+            return Searched(f"ANSWER: {_WORD[len(clauses) < 5 * len(variables(clauses))]}")
+        found = attempt(asked, clauses, "decision")
+        return Searched(f"ANSWER: {_WORD[found.model is not None]}", found.steps)
 
     def choice_prompt(problem: Instance, shots: Sequence[Instance]) -> str:
         examples = [f"{PROBLEM}{form.pose(s)}\nANSWER: {_WORD[s.satisfiable]}" for s in shots]

@@ -6,7 +6,7 @@ from sat_dataset.sat.baselines import attempt
 from sat_dataset.sat.forms import AS_CLAUSES, AS_MENU, END, Form
 from sat_dataset.sat.problem import Instance
 from sat_dataset.sat.worked import solving
-from sat_dataset.task import Asked, Task
+from sat_dataset.task import Asked, Searched, Task
 from sat_scorers.sat.formula import Formula
 from sat_scorers.sat.grade import grade_search
 from sat_scorers.sat.notation import write_values
@@ -25,14 +25,15 @@ def _answer(model: Sequence[int] | None, items: Sequence[str]) -> str:
 
 
 def _worked(formula: Formula) -> str:
-    steps, model = solving(formula)
+    steps, model, _ = solving(formula)
     return f"{steps}\nANSWER: {_answer(model, formula.items)}"
 
 
 def _task(name: str, version: int, form: Form, question: str, format: str) -> Task[Instance]:
-    def baseline(asked: Asked) -> str:
+    def baseline(asked: Asked) -> Searched:
         clauses, items = form.read(asked.prompt)
-        return f"ANSWER: {_answer(attempt(asked, clauses, 'search'), items)}"
+        found = attempt(asked, clauses, "search")
+        return Searched(f"ANSWER: {_answer(found.model, items)}", found.steps)
 
     return form.task(
         name=name,

@@ -26,9 +26,9 @@ def _worked(formula: Formula) -> str:
 
 def _baseline(asked: Asked) -> str:
     clauses, items = AS_MENU.read(asked.prompt)
-    if asked.baseline != "solver":
+    if asked.baseline in ("random", "shortcut"):
         # The floors translate nothing: their formula only forces their own answer.
-        clauses = [[literal] for literal in attempt(asked, clauses, "translate") or (1, -1)]
+        clauses = [[literal] for literal in attempt(asked, clauses, "translate").model or (1, -1)]
     return f"ANSWER: {write_cnf(clauses, items)}"
 
 

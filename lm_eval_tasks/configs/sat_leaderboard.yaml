@@ -1,0 +1,9 @@
+group: sat_leaderboard
+task:
+- 3sat_proof
+- sat_menu_proof
+aggregate_metric_list:
+- metric: acc
+  weight_by_size: true
+metadata:
+  version: 1
