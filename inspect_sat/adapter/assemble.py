@@ -13,7 +13,6 @@ from inspect_sat.adapter.scoring import verdict
 from sat_dataset.options import Options
 from sat_dataset.problem import Row
 from sat_dataset.selection import Selection, select
-from sat_dataset.task import MAX_TOKENS
 
 
 def _rows(selection: Selection) -> list[Row]:
@@ -48,7 +47,7 @@ def assemble(name: str, arguments: Options) -> Task:
         dataset=MemoryDataset(samples, name=subset.name),
         solver=converse(name, own) if task.dialogue else generate(),
         scorer=verdict(),
-        config=GenerateConfig(max_tokens=MAX_TOKENS),
+        config=GenerateConfig(max_tokens=task.max_tokens),
         version=task.version,
         metadata={"inspect_sat": record},
     )

@@ -23,7 +23,6 @@ def prompts(server):
     assert {tuple(m["role"] for m in request["messages"]) for request in server.requests} == {
         ("user",)
     }
-    assert {request["max_tokens"] for request in server.requests} == {4096}
     assert all(stop.strip() for request in server.requests for stop in request.get("stop") or [])
     return sorted(text_of(request["messages"][0]) for request in server.requests)
 
@@ -50,7 +49,9 @@ def test_same_prompts_scores_and_metrics(name, task, options):
         }
         results = run_lm_eval(name, other, limit=LIMIT, **settings)
     assert prompts(one) == prompts(other)
-    assert prompts(one)[0].count("Reply:\n") == options.get("shots", 0)
+    assert {r["max_tokens"] for r in one.requests + other.requests} == {TASKS[task].max_tokens}
+    own_examples = TASKS[task].instructions.count("Reply:\n")
+    assert prompts(one)[0].count("Reply:\n") == own_examples + options.get("shots", 0)
     scores = {sample.id: float(sample.scores["verdict"].value == "C") for sample in log.samples}
     assert scores == {sample["doc"]["id"]: sample["acc"] for sample in results["samples"][name]}
     assert set(scores.values()) == {0, 1}
