@@ -22,10 +22,11 @@ def three_sat_search(
     shots: int = 0,
     min_vars: int | None = None,
     max_vars: int | None = None,
-    fresh_seed: int | None = None,
+    fresh_seed: int | str | None = None,
     dimacs: str | None = None,
     dataset: str | None = None,
     dataset_revision: str | None = None,
+    prompts: str | None = None,
 ) -> Task:
     """Give an assignment that satisfies the clauses, or say that there is none."""
     return _task("3sat_search", locals())
@@ -39,10 +40,11 @@ def three_sat_decision(
     shots: int = 0,
     min_vars: int | None = None,
     max_vars: int | None = None,
-    fresh_seed: int | None = None,
+    fresh_seed: int | str | None = None,
     dimacs: str | None = None,
     dataset: str | None = None,
     dataset_revision: str | None = None,
+    prompts: str | None = None,
 ) -> Task:
     """Say whether the clauses can be satisfied."""
     return _task("3sat_decision", locals())
@@ -56,10 +58,11 @@ def sat_menu(
     shots: int = 0,
     min_vars: int | None = None,
     max_vars: int | None = None,
-    fresh_seed: int | None = None,
+    fresh_seed: int | str | None = None,
     dimacs: str | None = None,
     dataset: str | None = None,
     dataset_revision: str | None = None,
+    prompts: str | None = None,
 ) -> Task:
     """Sort foods into two lists that satisfy everyone, or say that it cannot be done."""
     return _task("sat_menu", locals())
@@ -73,10 +76,11 @@ def sat_menu_decision(
     shots: int = 0,
     min_vars: int | None = None,
     max_vars: int | None = None,
-    fresh_seed: int | None = None,
+    fresh_seed: int | str | None = None,
     dimacs: str | None = None,
     dataset: str | None = None,
     dataset_revision: str | None = None,
+    prompts: str | None = None,
 ) -> Task:
     """Say whether everyone can be satisfied."""
     return _task("sat_menu_decision", locals())
@@ -90,10 +94,11 @@ def sat_translate(
     shots: int = 0,
     min_vars: int | None = None,
     max_vars: int | None = None,
-    fresh_seed: int | None = None,
+    fresh_seed: int | str | None = None,
     dimacs: str | None = None,
     dataset: str | None = None,
     dataset_revision: str | None = None,
+    prompts: str | None = None,
 ) -> Task:
     """Translate likes and dislikes into CNF, which MiniSAT then solves."""
     return _task("sat_translate", locals())
@@ -107,7 +112,7 @@ def sat_modulo(
     shots: int = 0,
     min_vars: int | None = None,
     max_vars: int | None = None,
-    fresh_seed: int | None = None,
+    fresh_seed: int | str | None = None,
     dimacs: str | None = None,
     dataset: str | None = None,
     dataset_revision: str | None = None,
@@ -126,10 +131,11 @@ def three_sat_proof(
     shots: int = 0,
     min_vars: int | None = None,
     max_vars: int | None = None,
-    fresh_seed: int | None = None,
+    fresh_seed: int | str | None = None,
     dimacs: str | None = None,
     dataset: str | None = None,
     dataset_revision: str | None = None,
+    prompts: str | None = None,
 ) -> Task:
     """Give an assignment that satisfies the clauses, or prove that there is none."""
     return _task("3sat_proof", locals())
@@ -143,10 +149,11 @@ def sat_menu_proof(
     shots: int = 0,
     min_vars: int | None = None,
     max_vars: int | None = None,
-    fresh_seed: int | None = None,
+    fresh_seed: int | str | None = None,
     dimacs: str | None = None,
     dataset: str | None = None,
     dataset_revision: str | None = None,
+    prompts: str | None = None,
 ) -> Task:
     """Sort foods into two lists that satisfy everyone, or prove that it cannot be done."""
     return _task("sat_menu_proof", locals())
@@ -157,11 +164,12 @@ def sequence_lineup(
     *,
     subset: str | None = None,
     split: str = "test",
-    fresh_seed: int | None = None,
+    fresh_seed: int | str | None = None,
     difficulty: int | None = None,
     problem: str | None = None,
     dataset: str | None = None,
     dataset_revision: str | None = None,
+    prompts: str | None = None,
 ) -> Task:
     """Pick the sequence that follows the rule of two examples."""
     return _task("sequence_lineup", locals())
@@ -172,7 +180,7 @@ def sequence_explain(
     *,
     subset: str | None = None,
     split: str = "test",
-    fresh_seed: int | None = None,
+    fresh_seed: int | str | None = None,
     difficulty: int | None = None,
     problem: str | None = None,
     dataset: str | None = None,
@@ -190,12 +198,13 @@ def sequence_program(
     *,
     subset: str | None = None,
     split: str = "test",
-    fresh_seed: int | None = None,
+    fresh_seed: int | str | None = None,
     difficulty: int | None = None,
     problem: str | None = None,
     dataset: str | None = None,
     dataset_revision: str | None = None,
     language: str | None = None,
+    prompts: str | None = None,
 ) -> Task:
     """Write the rule of the examples as a program, in the stack language or as `js`."""
     return _task("sequence_program", locals())

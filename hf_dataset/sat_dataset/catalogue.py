@@ -1,13 +1,16 @@
 """The two tables. All other code looks a subset or a task up here, and branches on no name."""
 
 from collections import ChainMap
+from dataclasses import replace
 from itertools import permutations
 from pkgutil import resolve_name
 from typing import Any
 
-from sat_dataset.options import Options, parsed
+from sat_dataset.options import Options, parsed, text
+from sat_dataset.rng import tag
 from sat_dataset.subset import Subset
 from sat_dataset.task import Task
+from sat_dataset.templates import read_template
 from sat_scorers.errors import check_choice
 
 _SUBSETS = (
@@ -48,7 +51,11 @@ def find_task(name: str, options: Options | None = None) -> Task[Any]:
     check_choice("task", name, TASKS)
     task = TASKS[name]
     own = parsed(task.options, options or {})
-    return task.configure(**own) if task.configure and own else task
+    task = task.configure(**own) if task.configure and own else task
+    if task.dialogue or (path := (options or {}).get("prompts")) is None:
+        return task
+    template = read_template(text("prompts", path))
+    return replace(task, template=template, wording=tag(template), likelihood=None)
 
 
 def find_subset(name: str) -> Subset[Any]:

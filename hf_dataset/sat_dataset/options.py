@@ -4,10 +4,12 @@ import os
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from sat_scorers.errors import InputError
+from sat_scorers.errors import InputError, whole_number
 
 Options = Mapping[str, Any]
 Kinds = Mapping[str, Callable[[str, object], object]]
+
+ENV = "env:"
 
 _COMMAS = " Inspect's -T splits a value at its commas: use a name without one."
 
@@ -30,3 +32,16 @@ def parsed(kinds: Kinds, given: Options) -> dict[str, Any]:
     return {
         name: kind(name, given[name]) for name, kind in kinds.items() if given.get(name) is not None
     }
+
+
+def seed(name: str, value: object) -> int:
+    """A whole number, or `env:NAME` for the one in that environment variable."""
+    if not (isinstance(value, str) and value.startswith(ENV)):
+        return whole_number(name, value)
+    try:
+        return whole_number(name, os.environ[value.removeprefix(ENV)].strip())
+    except (KeyError, ValueError):
+        # The variable may hold some other secret, so its value is never shown.
+        raise InputError(
+            f"{name}={value:.60} needs a whole number in that environment variable. Export it."
+        ) from None

@@ -3,13 +3,14 @@
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from sat_dataset.catalogue import OWN_ROWS, find_task, subsets_of
-from sat_dataset.options import Kinds, Options, parsed, text
+from sat_dataset.options import ENV, Kinds, Options, parsed, seed, text
 from sat_dataset.problem import Problem
 from sat_dataset.store.folder import Source
 from sat_dataset.store.source import open_source
@@ -22,7 +23,7 @@ logger = logging.getLogger(__name__)
 
 _COMMON: Kinds = {
     **dict.fromkeys(("subset", "split", "dataset", "dataset_revision"), text),
-    "fresh_seed": whole_number,
+    "fresh_seed": seed,
 }
 _DEFAULTS = {"split": "test", "shots": 0}
 
@@ -32,6 +33,8 @@ class Selection:
     task: Task[Any]
     options: Options
     """Those that differ from their defaults."""
+    logged: Options
+    """The same as a log may hold them: a private seed by its variable, and prompts by a hash."""
     subset: Subset[Any]
     table: pa.Table
     source: Source
@@ -55,7 +58,7 @@ class Selection:
             "task": self.task.name,
             "version": self.task.version,
             "subset": self.subset.name,
-            "options": {**self.options, **({"prompts": w} if (w := self.task.wording) else {})},
+            "options": dict(self.logged),
             "content_hash": content_hash(self.table),
             **({"dataset_commit": self.source.revision} if self.source.revision else {}),
         }
@@ -68,7 +71,8 @@ def _every_subset(task: Task[Any]) -> list[Subset[Any]]:
 
 def options_of(task: Task[Any]) -> Kinds:
     """Its own options, and those of the subsets that it can ask."""
-    kinds = {**task.options, **({"shots": whole_number} if task.worked else {})}
+    kinds = {**task.options, **({} if task.dialogue else {"prompts": text})}
+    kinds |= {"shots": whole_number} if task.worked else {}
     for subset in _every_subset(task):
         bounds = dict.fromkeys(filter(None, (subset.size.least, subset.size.most)), whole_number)
         kinds |= {**bounds, **subset.options, subset.made_by: text}
@@ -117,6 +121,15 @@ def _of_sizes(table: pa.Table, subset: Subset[Any], options: Options) -> pa.Tabl
     return table.filter(keep)
 
 
+def logged_options(task: Task[Any], options: Options, given: Options) -> Options:
+    logged = dict(options)
+    if str(given.get("fresh_seed")).startswith(ENV):
+        logged["fresh_seed"] = given["fresh_seed"]
+    if task.wording:
+        logged |= {"prompts": task.wording, "prompts_file": PurePath(options["prompts"]).name}
+    return logged
+
+
 def select(name: str, given: Options) -> Selection:
     task = find_task(name, given)
     options = _options(task, given)
@@ -132,4 +145,4 @@ def select(name: str, given: Options) -> Selection:
         if all(faults):
             raise InputError(f"{name} cannot ask this: {faults[0]} Use another problem.")
         table = table.filter([not fault for fault in faults])
-    return Selection(task, options, subset, table, source)
+    return Selection(task, options, logged_options(task, options, given), subset, table, source)

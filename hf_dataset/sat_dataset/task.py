@@ -1,16 +1,18 @@
 """All that anyone needs to know of a task."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple
 
 from sat_dataset.options import Kinds, Options
 from sat_dataset.problem import P, Row
 from sat_dataset.subset import Subset
+from sat_dataset.templates import fill
 from sat_scorers.verdict import Verdict
 
 MAX_TOKENS = 4_096
 PROBLEM = "Problem:\n"
+OWN = ""
 
 Ask = Callable[[str, str, str], Awaitable[str]]
 """From (conversation, role, message) to the reply. A new name starts a fresh conversation."""
@@ -38,6 +40,8 @@ class Said(NamedTuple):
 
     turns: Sequence[str]
     replies: Mapping[str, str]
+    cut_off: Collection[str] = ()
+    """The conversations in which a reply was cut off. The evaluated model's is `OWN`."""
 
 
 @dataclass(frozen=True)
@@ -115,8 +119,9 @@ class Task(Generic[P]):
     options: Kinds = field(default_factory=dict)
     configure: Callable[..., "Task[P]"] | None = None
     """From its own `options`, as keywords, to the task that has them."""
+    template: str | None = None
     wording: str | None = None
-    """A hash of the user's own prompts, if it has those."""
+    """The user's own prompt, with `{problem}`; and a hash of all prompts that the user gave."""
     is_slow: bool = False
     """Whether grading can take seconds."""
     runs_code: bool = False
@@ -136,5 +141,8 @@ class Task(Generic[P]):
             for number, shot in enumerate(shots, first)
             if self.worked
         ]
+        if template := self.template:
+            before = "\n\n".join([*examples, self.heading]) if examples else ""
+            return lambda problem: fill(template, problem=before + self.pose(problem))
         preamble = "".join(f"{part}\n\n" for part in (self.instructions, *examples) if part)
         return lambda problem: preamble + self.heading + self.pose(problem)

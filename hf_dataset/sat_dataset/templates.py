@@ -5,9 +5,12 @@ import logging
 import re
 from collections.abc import Collection
 
+from sat_files.text import read_text
 from sat_scorers.errors import InputError
 
 logger = logging.getLogger(__name__)
+
+MAX_CHARACTERS = 100_000
 
 _FIELD = re.compile(r"\{(\w+)\}")
 _BRACED = re.compile(r"\{\{([^{}\n]{1,30})\}\}|\{([^{}\n]{1,30})\}")
@@ -49,3 +52,10 @@ def check_template(
         fields = ", ".join(f"{{{field}}}" for field in sorted(wanted_fields))
         fault = "lacks" if min(odd) in wanted_fields else "may not use"
         raise InputError(f"{where} {fault} {{{min(odd)}}}. Its fields are {fields}.")
+
+
+def read_template(path: str) -> str:
+    """The prompt in a text file, in which `{problem}` stands for the problem."""
+    template = read_text(path, MAX_CHARACTERS).strip("\n")
+    check_template(template, ["problem"], path)
+    return template

@@ -1,15 +1,16 @@
 """Turning an entry of the catalogue into an Inspect task."""
 
 import gc
+from collections.abc import Iterable
 
 from inspect_ai import Task
 from inspect_ai.dataset import MemoryDataset, Sample
-from inspect_ai.model import GenerateConfig
-from inspect_ai.solver import generate
+from inspect_ai.solver import Solver
 
-from inspect_sat.adapter.dialogue import converse
+from inspect_sat.adapter.dialogue import ask_once, converse
 from inspect_sat.adapter.metadata import as_metadata
 from inspect_sat.adapter.scoring import verdict
+from inspect_sat.adapter.watch import Watch
 from sat_dataset.options import Options
 from sat_dataset.problem import Row
 from sat_dataset.selection import Selection, select
@@ -26,28 +27,37 @@ def _rows(selection: Selection) -> list[Row]:
             gc.enable()
 
 
-def assemble(name: str, arguments: Options) -> Task:
+def samples_of(selection: Selection, rows: Iterable[Row]) -> list[Sample]:
     """Each sample carries its row and its task's own options, which the scorer reads."""
-    selection = select(name, arguments)
     task, subset, prompt = selection.task, selection.subset, selection.prompter()
-    record = selection.record()
-    shared = {key: value for key, value in record["options"].items() if key in task.options}
-    shared |= {"task": name, "subset": subset.name}
-    samples = [
+    shared = {key: value for key, value in selection.logged.items() if key in task.options}
+    shared |= {"task": task.name, "subset": subset.name}
+    return [
         Sample(
             id=row["id"],
             input=prompt(problem := task.problem(row)),
             target=task.target(problem),
             metadata={**as_metadata(row), **shared, "cluster": subset.cluster(row)},
         )
-        for row in _rows(selection)
+        for row in rows
     ]
+
+
+def solver_of(selection: Selection) -> Solver:
+    task = selection.task
     own = {key: value for key, value in selection.options.items() if key in task.options}
+    return converse(task.name, own) if task.dialogue else ask_once(task.max_tokens)
+
+
+def assemble(name: str, arguments: Options) -> Task:
+    """The task sets no token limit, since that would replace a provider's higher one."""
+    selection = select(name, arguments)
+    record = selection.record()
     return Task(
-        dataset=MemoryDataset(samples, name=subset.name),
-        solver=converse(name, own) if task.dialogue else generate(),
+        dataset=MemoryDataset(samples_of(selection, _rows(selection)), name=selection.subset.name),
+        solver=solver_of(selection),
         scorer=verdict(),
-        config=GenerateConfig(max_tokens=task.max_tokens),
-        version=task.version,
+        early_stopping=Watch(record),
+        version=selection.task.version,
         metadata={"inspect_sat": record},
     )

@@ -1,8 +1,8 @@
-"""The solver of every task: the first message, and any dialogue that follows it."""
+"""The two solvers: for one message, and for any dialogue."""
 
 import logging
-from collections import defaultdict
 from contextlib import nullcontext
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
@@ -18,14 +18,23 @@ from inspect_ai.model import (
     model_roles,
 )
 from inspect_ai.solver import Generate, Solver, TaskState, solver
-from inspect_ai.tool import ToolDef, ToolParam, ToolParams
+from inspect_ai.tool import ToolChoice, ToolDef, ToolParam, ToolParams
 from inspect_ai.util import span
 
-from inspect_sat.adapter.metadata import CONVERSATIONS, REPLIES, as_row, as_text, turns
+from inspect_sat.adapter.calls import limit_of, model_of, note_end
+from inspect_sat.adapter.metadata import (
+    CONVERSATIONS,
+    REPLIES,
+    ROLES,
+    as_row,
+    as_text,
+    spoken,
+    turns,
+)
 from sat_dataset.catalogue import find_task
 from sat_dataset.options import Options
 from sat_dataset.problem import Problem
-from sat_dataset.task import MAX_TOKENS, Tool
+from sat_dataset.task import OWN, Tool
 
 logger = logging.getLogger(__name__)
 
@@ -40,30 +49,60 @@ def _offered(tool: Tool[Any], problem: Problem) -> ToolDef:
     )
 
 
-async def _reply(
-    model: Model, messages: list[ChatMessage], tool: Tool[Any] | None, problem: Problem
-) -> ModelOutput:
-    """Extend `messages` until the model replies without a call. In its last turn, it must."""
-    tools, last = ([_offered(tool, problem)], tool.turns) if tool else ([], 0)
-    for turn in range(last + 1):
-        output = await model.generate(messages, tools, "none" if tool and turn == last else None)
-        messages.append(output.message)
-        if not output.message.tool_calls:
-            break
-        messages += (await execute_tools(messages, tools)).messages
-    return output
+@solver
+def ask_once(usual_limit: int) -> Solver:
+    async def solve(state: TaskState, generate: Generate) -> TaskState:
+        limit = limit_of(get_model(), usual_limit)
+        state = await generate(state, max_tokens=limit)
+        note_end(state, OWN, state.messages, state.output, limit)
+        return state
+
+    return solve
 
 
-def _model(role: str) -> Model:
-    """Inspect gives the task's token limit only to the evaluated model. A role's own wins."""
-    if role not in model_roles():
-        return get_model(role=role)
-    return get_model(role=role, config=GenerateConfig(max_tokens=MAX_TOKENS))
+@dataclass
+class _Conversations:
+    """Those of one sample. The evaluated model has the sample's own, and each other one a span."""
+
+    state: TaskState
+    problem: Problem
+    tool: Tool[Any] | None
+    usual_limit: int
+    others: dict[str, list[ChatMessage]] = field(default_factory=dict)
+    roles: dict[str, str] = field(default_factory=dict)
+    replies: dict[str, str] = field(default_factory=dict)
+
+    async def reply(self, name: str, model: Model, messages: list[ChatMessage]) -> ModelOutput:
+        """Extend `messages` until the model replies without a call. In its last turn, it must."""
+        tools, last = (
+            ([_offered(self.tool, self.problem)], self.tool.turns) if self.tool else ([], 0)
+        )
+        config = GenerateConfig(max_tokens=limit_of(model, self.usual_limit))
+        for turn in range(last + 1):
+            choice: ToolChoice | None = "none" if tools and turn == last else None
+            output = await model.generate(messages, tools, choice, config)
+            messages.append(output.message)
+            note_end(self.state, name, messages, output, config.max_tokens)
+            if not output.message.tool_calls:
+                break
+            messages += (await execute_tools(messages, tools)).messages
+        return output
+
+    async def ask(self, name: str, role: str, text: str) -> str:
+        self.others.setdefault(name, []).append(ChatMessageUser(content=text))
+        async with span(name, type="agent"):
+            output = await self.reply(name, model_of(role), self.others[name])
+        self.roles[name], self.replies[name] = role, spoken(output.message)
+        return self.replies[name]
+
+    def save(self) -> None:
+        written = {name: [[m.role, as_text(m)] for m in said] for name, said in self.others.items()}
+        for key, value in ((CONVERSATIONS, written), (ROLES, self.roles), (REPLIES, self.replies)):
+            self.state.store.set(key, value)
 
 
 @solver
 def converse(task: str, options: Options) -> Solver:
-    """The evaluated model has the sample's own conversation. Each other one has a span."""
     found = find_task(task, options)
     dialogue = found.dialogue
     assert dialogue
@@ -75,32 +114,20 @@ def converse(task: str, options: Options) -> Solver:
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         problem = found.problem(as_row(state.metadata))
+        held = _Conversations(state, problem, dialogue.tool, found.max_tokens)
         async with span(dialogue.speaker, type="agent") if dialogue.speaker else nullcontext():
             for left in range(dialogue.retries, -1, -1):
-                state.output = await _reply(get_model(), state.messages, dialogue.tool, problem)
-                if not (feedback := left and dialogue.feedback(problem, state.output.completion)):
+                state.output = await held.reply(OWN, get_model(), state.messages)
+                if not (feedback := left and dialogue.feedback(problem, turns(state)[-1])):
                     break
                 state.messages.append(ChatMessageUser(content=feedback))
-        if not dialogue.pass_on:
-            return state
-        for role in sorted(model_roles().keys() - set(dialogue.roles)):
-            warn_once(role)
-        others: dict[str, list[ChatMessage]] = defaultdict(list)
-        replies: dict[str, str] = {}
-
-        async def ask(name: str, role: str, text: str) -> str:
-            others[name].append(ChatMessageUser(content=text))
-            async with span(name, type="agent"):
-                output = await _reply(_model(role), others[name], dialogue.tool, problem)
-            replies[name] = output.completion
-            return output.completion
-
-        try:
-            await dialogue.pass_on(ask, problem, turns(state))
-        finally:  # A sample's limit can end the relay half way, and the sample is then scored.
-            written = {name: [[m.role, as_text(m)] for m in said] for name, said in others.items()}
-            state.store.set(REPLIES, replies)
-            state.store.set(CONVERSATIONS, written)
+        if dialogue.pass_on:
+            for role in sorted(model_roles().keys() - set(dialogue.roles)):
+                warn_once(role)
+            try:
+                await dialogue.pass_on(held.ask, problem, turns(state))
+            finally:  # A sample's limit can end the relay half way, and the sample is then scored.
+                held.save()
         return state
 
     return solve

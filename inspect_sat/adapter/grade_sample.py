@@ -1,50 +1,67 @@
 """From a finished sample to Inspect's score, and from scores to metrics."""
 
+from functools import partial
 from typing import Any
 
 import anyio
 from inspect_ai.scorer import CORRECT, INCORRECT, NOANSWER, SampleScore, Score
 from inspect_ai.solver import TaskState
 
-from inspect_sat.adapter.metadata import REPLIES, as_row, turns
+from inspect_sat.adapter.calls import STOPPED
+from inspect_sat.adapter.metadata import CUT_OFF, REPLIES, ROLES, as_row, is_refusal, turns
 from sat_dataset.catalogue import find_subset, find_task
 from sat_dataset.metrics import Result, measures, summarise
-from sat_dataset.task import Said, Task
+from sat_dataset.task import OWN, Said, Task
 from sat_scorers.errors import InputError
 from sat_scorers.verdict import Verdict
 
 _VALUES = {"correct": CORRECT, "wrong": INCORRECT, "no_answer": NOANSWER}
-_REASONS = {"max_tokens": "truncated", "model_length": "truncated", "content_filter": "refused"}
 
 
-def _grade(task: Task[Any], state: TaskState) -> Verdict:
+def _cut_off(state: TaskState) -> dict[str, int | None]:
+    """As our solvers note it. Others note nothing, and a sample's limit leaves no output."""
+    is_stopped = not state.output.choices or state.output.stop_reason in STOPPED
+    noted: dict[str, int | None] = state.store.get(CUT_OFF, {})
+    return {OWN: None, **noted} if is_stopped else noted
+
+
+def _grade(task: Task[Any], state: TaskState, is_refused: bool) -> Verdict:
     problem = task.problem(as_row(state.metadata))
     if not task.dialogue:
-        return task.grade(problem, state.output.completion)
-    said = Said(turns(state), state.store.get(REPLIES, dict[str, str]()))
+        return task.grade(problem, "" if is_refused else state.output.completion)
+    said = Said(turns(state), state.store.get(REPLIES, dict[str, str]()), _cut_off(state))
     verdict = task.grade(problem, said.turns[-1] if said.turns else "")
     return task.dialogue.conclude(problem, verdict, said)
 
 
 async def grade_sample(state: TaskState) -> Score:
-    row = state.metadata
+    row, output = state.metadata, state.output
     if "task" not in row or "cluster" not in row:
         raise InputError("inspect_sat/verdict scores only the samples of inspect-sat's tasks.")
-    # A model's code or formula can take seconds, during which other samples must go on.
     task = find_task(row["task"], row | {"prompts": None})
-    verdict = (
-        await anyio.to_thread.run_sync(_grade, task, state) if task.is_slow else _grade(task, state)
-    )
+    is_refused = bool(output.choices) and is_refusal(output.message)
+    # A model's code or formula can take seconds, during which other samples must go on.
+    grade = partial(_grade, task, state, is_refused)
+    verdict = await anyio.to_thread.run_sync(grade) if task.is_slow else grade()
+    roles: dict[str, str] = state.store.get(ROLES, {})
+    measure_of = {OWN: "truncated"} | {name: f"truncated_{role}" for name, role in roles.items()}
+    cut_at = {measure_of[name]: at for name, at in _cut_off(state).items() if name in measure_of}
+    found = measures(task.subset, row, verdict)
+    found |= {measure: float(measure in cut_at) for measure in measure_of.values()}
     reason = None
     if verdict.outcome == "no_answer":
-        stop = state.output.stop_reason if state.output.choices else "unknown"
-        reason = _REASONS.get(stop, "unreadable")
+        is_refused |= bool(output.choices) and output.stop_reason == "content_filter"
+        reason = "refused" if is_refused else "truncated" if found["truncated"] else "unreadable"
     return Score(
         value=_VALUES[verdict.outcome],
         answer=verdict.answer,
         explanation=verdict.explanation,
         reason=reason,
-        metadata={"epoch": state.epoch, "measures": measures(task.subset, row, verdict)},
+        metadata={
+            "epoch": state.epoch,
+            "measures": found,
+            **({"cut_at": cut_at} if cut_at else {}),
+        },
     )
 
 

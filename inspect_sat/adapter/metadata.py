@@ -10,6 +10,9 @@ from sat_dataset.problem import Row
 REPLIES = "inspect_sat:replies"
 CONVERSATIONS = "inspect_sat:conversations"
 """In the store, for each other conversation: its last reply, and its [speaker, text] pairs."""
+ROLES = "inspect_sat:roles"
+CUT_OFF = "inspect_sat:cut_off"
+"""By conversation: who answered, and the limit at which a reply was cut off, if one was."""
 
 
 def as_metadata(row: Row) -> Row:
@@ -23,8 +26,18 @@ def as_row(metadata: Row) -> Row:
     return {**metadata, "clauses": json.loads(metadata["clauses"])}
 
 
+def is_refusal(message: ChatMessage) -> bool:
+    parts = [] if isinstance(message.content, str) else message.content
+    return any(part.type == "text" and part.refusal for part in parts)
+
+
+def spoken(message: ChatMessage) -> str:
+    """A message's text. What a provider marks as a refusal is no reply, whatever it says."""
+    return "" if is_refusal(message) else message.text
+
+
 def turns(state: TaskState) -> list[str]:
-    return [message.text for message in state.messages if message.role == "assistant"]
+    return [spoken(message) for message in state.messages if message.role == "assistant"]
 
 
 def as_text(message: ChatMessage) -> str:

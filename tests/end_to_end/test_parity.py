@@ -49,14 +49,17 @@ def test_same_prompts_scores_and_metrics(name, task, options):
         }
         results = run_lm_eval(name, other, limit=LIMIT, **settings)
     assert prompts(one) == prompts(other)
-    assert {r["max_tokens"] for r in one.requests + other.requests} == {TASKS[task].max_tokens}
+    limits = [{request.get("max_tokens") for request in s.requests} for s in (one, other)]
+    assert limits == [{None}, {TASKS[task].max_tokens}]
     own_examples = TASKS[task].instructions.count("Reply:\n")
     assert prompts(one)[0].count("Reply:\n") == own_examples + options.get("shots", 0)
     scores = {sample.id: float(sample.scores["verdict"].value == "C") for sample in log.samples}
     assert scores == {sample["doc"]["id"]: sample["acc"] for sample in results["samples"][name]}
     assert set(scores.values()) == {0, 1}
     theirs = results["results"][name]
-    for metric, value in metrics_of(log).items():
+    ours = metrics_of(log)
+    assert ours.pop("truncated") == 0  # lm-eval sees no stop reason.
+    for metric, value in ours.items():
         key = "acc_stderr" if metric == "stderr" else metric
         key = key.replace("accuracy", "acc") if key.startswith("accuracy") else key
         assert theirs[f"{key},none"] == pytest.approx(value), metric

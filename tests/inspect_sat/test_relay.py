@@ -120,15 +120,24 @@ def test_a_relay_that_a_limit_ends_is_not_alices_failure(replies, measured):
     assert found.get("explanation_failure", 0) == 0
 
 
-def test_a_named_role_has_the_tasks_token_limit_unless_it_has_its_own():
-    roles = {
-        "bob": "baseline/solver",
-        "charlie": get_model("baseline/solver", config=GenerateConfig(max_tokens=77)),
-    }
-    log = run_inspect("sequence_explain", "baseline/solver", FIRST, model_roles=roles, max_tokens=9)
-    calls = [event for event in log.samples[0].events if event.event == "model"]
-    assert [call.config.max_tokens for call in calls] == [9, 4096, 77, 77]
+def test_a_named_role_has_the_users_limit_and_temperature_unless_it_has_its_own():
+    own = GenerateConfig(max_tokens=77, temperature=1)
+    roles = {"bob": "baseline/solver", "charlie": get_model("baseline/solver", config=own)}
+    settings = {"model_roles": roles, "max_tokens": 9000, "temperature": 0}
+    log = run_inspect("sequence_explain", "baseline/solver", FIRST, **settings)
+    calls = [event.config for event in log.samples[0].events if event.event == "model"]
+    assert [(c.max_tokens, c.temperature) for c in calls] == [(9000, 0)] * 2 + [(77, 1)] * 2
     assert metrics_of(log)["relay_unfinished"] == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "measure"),
+    [("bob", "Let me", "truncated_bob"), ("alice", "MATCH: C\nPATT", "truncated")],
+)
+def test_a_cut_off_is_counted_for_its_role_and_is_no_failure_to_explain(name, text, measure):
+    found, _, _ = relay(**{name: ModelOutput.from_content("m", text, "max_tokens")})
+    assert [key for key, share in found.items() if "truncated" in key and share] == [measure]
+    assert (found["accuracy"], "explanation_failure" in found) == (1, False)
 
 
 def test_an_unknown_role_gets_one_warning():

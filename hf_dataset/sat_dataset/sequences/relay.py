@@ -6,7 +6,7 @@ from typing import TypeGuard
 from sat_dataset.sequences.problem import Lineup
 from sat_dataset.sequences.prompts import write_choices, write_sequences
 from sat_dataset.sequences.relay_prompts import ASK_AGAIN
-from sat_dataset.task import Ask
+from sat_dataset.task import OWN, Ask, Said
 from sat_dataset.templates import fill
 from sat_scorers.sequences.grade import grade_javascript
 from sat_scorers.sequences.read import LETTERS, NONE, read_pattern, read_pick, read_yes_no
@@ -15,9 +15,10 @@ from sat_scorers.sequences.terms import write_terms
 CHARLIE_RETRIES = 2
 
 _MEASURED_BY = {
+    OWN: ("explanation_failure",),
     "bob": ("bob_accuracy", "agreement", "explanation_failure"),
     "bob_control": ("bob_control_accuracy",),
-    "coder": ("code_accuracy",),
+    "coder": ("code_accuracy", "charlie_code_agreement"),
 }
 
 
@@ -72,13 +73,12 @@ def _control_measures(
     return {name: float(value) for name, value in found.items()}
 
 
-def measure(
-    problem: Lineup, alice: Sequence[str], replies: Mapping[str, str], controls: bool
-) -> dict[str, float]:
+def measure(problem: Lineup, said: Said, controls: bool) -> dict[str, float]:
     """The relay's measures. With no pattern nobody else was asked, and Bob counts as wrong.
 
-    If a limit ended the relay, what was to come from the missing replies is left out.
+    What was to come from a reply that a limit cut off, or kept from being asked, is left out.
     """
+    alice, replies, cut_off = said
     pick = read_pick(alice[-1] if alice else "", problem.choices)
     bob = read_pick(replies.get("bob", ""), problem.choices)
     has_pattern = alice_pattern(alice) is not None
@@ -104,17 +104,22 @@ def measure(
         "coder": controls,
     }
     missing = [name for name in due if has_pattern and due[name] and name not in replies]
-    unmeasured = {measured for name in missing for measured in _MEASURED_BY.get(name, ())}
+    unmeasured = {
+        measured for name in (*missing, *cut_off) for measured in _MEASURED_BY.get(name, ())
+    }
     found["relay_unfinished"] = float(bool(missing))
     return {name: value for name, value in found.items() if name not in unmeasured}
 
 
-def summary(problem: Lineup, alice: Sequence[str], replies: Mapping[str, str]) -> str:
+def summary(problem: Lineup, said: Said) -> str:
     """One sentence on how far the explanation carried."""
+    alice, replies, cut_off = said
     if alice_pattern(alice) is None:
         return "Alice stated no pattern."
     if "bob" not in replies:
         return "The sample ended before Bob had answered."
+    if "bob" in cut_off:
+        return "Bob's reply was cut off."
     bob = read_pick(replies["bob"], problem.choices)
     return (
         f"From Alice's pattern, Bob picked {'nothing' if bob is None else [*LETTERS, 'NONE'][bob]}."

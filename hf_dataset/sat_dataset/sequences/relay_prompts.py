@@ -6,7 +6,7 @@ import yaml
 
 from sat_dataset.sequences.prompts import CHOICES, EXAMPLES, SEEDS_NOTE
 from sat_dataset.sequences.tasks.lineup import LINEUP
-from sat_dataset.templates import check_template
+from sat_dataset.templates import MAX_CHARACTERS, check_template
 from sat_files.text import has_bad_bytes, read_text
 from sat_scorers.errors import InputError, check_choice
 
@@ -34,7 +34,6 @@ DEFAULTS = {
 ASK_AGAIN = 'Your verdict could not be read. Reply with one line: "ANSWER: YES" or "ANSWER: NO".'
 EVAL_JS = "Run JavaScript, and get the value that it returns as JSON, or the text of its error."
 EVAL_JS_ARGUMENT = "The body of an async function. Use return for the result."
-MAX_CHARACTERS = 100_000
 FIELDS = {
     "alice": ("examples", "choices"),
     "bob": ("pattern", "choices"),

@@ -30,8 +30,8 @@ def _eval_js(problem: Lineup, code: str) -> str:
 
 
 def _conclude(controls: bool, problem: Lineup, verdict: Verdict, said: Said) -> Verdict:
-    explanation = f"{verdict.explanation} {relay.summary(problem, *said)}"
-    return replace(verdict, explanation=explanation, checks=relay.measure(problem, *said, controls))
+    explanation = f"{verdict.explanation} {relay.summary(problem, said)}"
+    return replace(verdict, explanation=explanation, checks=relay.measure(problem, said, controls))
 
 
 def _explain(

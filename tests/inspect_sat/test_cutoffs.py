@@ -1,0 +1,128 @@
+"""The limit that the solver `ask_once` sets, and what becomes of replies that end badly."""
+
+import json
+from http.server import BaseHTTPRequestHandler
+
+import inspect_ai
+import pytest
+from inspect_ai.model import ModelOutput, get_model
+
+from sat_dataset import baselines
+from tests.support.runs import command, metrics_of, run_inspect, scripted, served
+from tests.support.server import model_server, on_loopback
+
+NEEDED = 10_000
+
+
+class Scripted(BaseHTTPRequestHandler):
+    """`answer(request)` gives the status and the whole body."""
+
+    def do_POST(self):
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        status, body = self.server.answer(request)
+        self.send_response(status)
+        self.send_header("Content-Type", "application/json")
+        self.end_headers()
+        self.wfile.write(json.dumps(body).encode())
+
+    def do_GET(self):
+        self.send_response(404)
+        self.end_headers()
+
+    def log_message(self, *_):
+        pass
+
+
+def completion(reason="stop", tokens=1, **message):
+    choice = {"index": 0, "finish_reason": reason, "message": {"role": "assistant", **message}}
+    usage = {"prompt_tokens": 1, "completion_tokens": tokens, "total_tokens": tokens + 1}
+    return 200, {"id": "1", "created": 0, "model": "m", "choices": [choice], "usage": usage}
+
+
+def reasoner(request):
+    limit = request.get("max_tokens") or NEEDED
+    if limit < NEEDED:
+        return completion("length", limit, content="<think>ANSWER: no. But wait")
+    answer = baselines.answer("solver", request["messages"][0]["content"])
+    return completion("stop", NEEDED, content=f"<think>Done.</think>{answer}")
+
+
+def test_a_model_that_needs_10000_tokens_scores_in_full_by_default():
+    with on_loopback(Scripted, answer=reasoner) as server:
+        found = metrics_of(run_inspect("3sat_search", served(server), limit=4))
+    assert (found["accuracy"], found["truncated"]) == (1, 0)
+
+
+def test_under_a_low_limit_the_eval_warns_as_it_ends(tmp_path):
+    words = "inspect eval inspect_sat/3sat_search --model openai-api/mock/m --limit 4"
+    with on_loopback(Scripted, answer=reasoner) as server:
+        env = {"MOCK_BASE_URL": f"{server.url}/v1", "MOCK_API_KEY": "k", "COLUMNS": "300"}
+        done = command(*words.split(), "--max-tokens", 4096, cwd=tmp_path, env=env)
+    said = " ".join((done.stdout + done.stderr).split())
+    assert "4 of 4 replies were cut off at the limit of 4,096 tokens" in said
+    assert "--max-tokens N" in said
+
+
+@pytest.mark.parametrize(("cut_off", "warns"), [(1, False), (2, True)])
+def test_the_warning_needs_over_five_percent(cut_off, warns, monkeypatch):
+    said, stops = [], iter(["max_tokens"] * cut_off + ["stop"] * 20)
+    monkeypatch.setattr(
+        "inspect_sat.adapter.watch.logger.warning", lambda *words: said.append(words)
+    )
+    model = scripted(lambda _: ModelOutput.from_content("m", "ANSWER: no", next(stops)))
+    found = metrics_of(run_inspect("3sat_decision", model, limit=20))
+    assert (found["truncated"], len(said)) == (cut_off / 20, warns)
+
+
+@pytest.mark.parametrize(
+    ("task", "default", "given", "sent"),
+    [
+        ("sat_menu", None, None, None),
+        ("sat_menu", 2048, None, 4096),
+        ("sat_modulo", 2048, None, 4096),
+        ("3sat_proof", 2048, None, 16384),
+        ("3sat_proof", 8192, None, 8192),
+        ("sat_menu", 32000, 100, 100),
+    ],
+)
+def test_a_providers_default_is_never_lowered(task, default, given, sent):
+    model = scripted(lambda _: "ANSWER: no")
+    model.api.max_tokens = lambda: default
+    events = run_inspect(task, model, limit=1, max_tokens=given).samples[0].events
+    assert [event.config.max_tokens for event in events if event.event == "model"] == [sent]
+
+
+def test_a_reply_without_a_stop_reason_is_cut_off_if_it_fills_the_limit():
+    model = scripted(lambda _: ModelOutput.from_content("m", "Let", "unknown"))
+    for limit, share in ((1, 1), (2, 0)):
+        assert (
+            metrics_of(run_inspect("sat_menu", model, limit=1, max_tokens=limit))["truncated"]
+            == share
+        )
+
+
+def test_anthropics_thinking_budget_fits_the_limit():
+    with model_server(lambda _: 400) as server:
+        model = get_model(
+            "anthropic/claude-sonnet-4-5", base_url=server.url, api_key="k", memoize=False
+        )
+        settings = {"reasoning_effort": "medium", "limit": 1, "display": "none"}
+        inspect_ai.eval("inspect_sat/sat_menu", model=model, **settings)
+    assert server.requests[0]["max_tokens"] > server.requests[0]["thinking"]["budget_tokens"] > 4096
+
+
+@pytest.mark.parametrize("task", ["sat_menu", "sequence_explain"])
+def test_a_context_length_error_is_an_error(task):
+    error = {"message": "This model's maximum context length is 64 tokens."}
+    with on_loopback(Scripted, answer=lambda _: (400, error)) as server:
+        model = get_model("vllm/m", base_url=f"{server.url}/v1", api_key="k", memoize=False)
+        (log,) = inspect_ai.eval(f"inspect_sat/{task}", model=model, limit=1, display="none")
+    assert log.status == "error"
+    assert "do not fit the model" in log.error.message
+
+
+@pytest.mark.parametrize("task", ["3sat_decision", "sat_modulo"])
+def test_a_providers_refusal_is_refused_whatever_it_says(task):
+    with on_loopback(Scripted, answer=lambda _: completion(content=None, refusal="No.")) as server:
+        score = run_inspect(task, served(server), limit=1).samples[0].scores["verdict"]
+    assert (score.value, score.reason) == ("N", "refused")
