@@ -54,6 +54,27 @@ def report(logs: tuple[Path, ...], out: Path, examples: bool | None) -> None:
     report(logs, out, examples)
 
 
+@main.command()
+@click.argument("logs", nargs=-1, required=True, type=_PATH)
+@click.option(
+    "-T",
+    "options",
+    multiple=True,
+    metavar="NAME=VALUE",
+    help="A task option that the logs must have run with, such as fresh_seed=env:SEED.",
+)
+def check(logs: tuple[Path, ...], options: tuple[str, ...]) -> None:
+    """Say whether logs that others ran can be published, and exit with 1 if not.
+
+    It makes their rows and prompts again, and grades every reply again.
+    """
+    from inspect_sat.check.command import check
+
+    if odd := [option for option in options if "=" not in option]:
+        raise InputError(f"-T takes NAME=VALUE, and {len(odd)} of those given have no '='.")
+    check(logs, dict(option.split("=", 1) for option in options))
+
+
 @main.command("lm-eval", context_settings={"ignore_unknown_options": True}, add_help_option=False)
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
 def lm_eval(arguments: tuple[str, ...]) -> None:

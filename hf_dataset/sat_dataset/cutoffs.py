@@ -5,7 +5,7 @@ INSPECT_FLAG = "--max-tokens N"
 LM_EVAL_FLAG = "--gen_kwargs max_gen_toks=N"
 
 
-def is_many(count: int, total: int) -> bool:
+def is_many(count: float, total: int) -> bool:
     return count > TOLERATED * total
 
 

@@ -38,7 +38,7 @@ def _in_folder(folder: Path) -> list[Path]:
     )
 
 
-def _results_of(samples: Path) -> Path:
+def results_of(samples: Path) -> Path:
     stamp = lm_eval_logs.stamp(samples)
     for path in sorted(samples.parent.glob("*.json")):
         if lm_eval_logs.stamp(path) == stamp:
@@ -58,7 +58,7 @@ def _files(paths: Sequence[Path], notes: list[str]) -> dict[Path, bool]:
                 raise Unusable("holds no Inspect logs and no lm-eval results.")
             for file in found:
                 with skipping(file, notes):
-                    main = _results_of(file) if _is_samples(file) else file
+                    main = results_of(file) if _is_samples(file) else file
                     files.setdefault(main.resolve(), (main, file == path))
     return dict(files.values())
 

@@ -32,7 +32,7 @@ def stamp(path: Path) -> str:
     return path.stem.rpartition("_")[2]
 
 
-def _measure_name(key: str) -> str:
+def measure_name(key: str) -> str:
     return "accuracy" + key[3:] if key == "acc" or key.startswith("acc_") else key
 
 
@@ -46,7 +46,7 @@ def _samples(path: Path, setting: Setting, expected: int) -> Iterator[tuple[Row,
             if "acc" not in stored:
                 raise Unusable("is not scored. Run it again without --predict_only.")
             measures = {
-                _measure_name(key): float(stored[key])
+                measure_name(key): float(stored[key])
                 for key in stored["metrics"]
                 if key not in pooled and stored[key] is not None
             }

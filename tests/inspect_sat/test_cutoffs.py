@@ -115,7 +115,7 @@ def test_anthropics_thinking_budget_fits_the_limit():
 def test_a_context_length_error_is_an_error(task):
     error = {"message": "This model's maximum context length is 64 tokens."}
     with on_loopback(Scripted, answer=lambda _: (400, error)) as server:
-        model = get_model("vllm/m", base_url=f"{server.url}/v1", api_key="k", memoize=False)
+        model = get_model(f"vllm/{task}", base_url=f"{server.url}/v1", api_key="k", memoize=False)
         (log,) = inspect_ai.eval(f"inspect_sat/{task}", model=model, limit=1, display="none")
     assert log.status == "error"
     assert "do not fit the model" in log.error.message

@@ -1,0 +1,222 @@
+import json
+import shutil
+import zlib
+from pathlib import Path
+
+import inspect_ai
+import pytest
+from inspect_ai.model import ModelOutput
+from inspect_ai.solver import generate, prompt_template, use_tools
+from inspect_ai.tool import think
+from lm_eval.loggers import EvaluationTracker
+
+import inspect_sat as tasks
+import sat_dataset
+from sat_dataset import baselines
+from sat_dataset.catalogue import TASKS
+from tests.released.test_stored import STORED
+from tests.support.runs import inspect_sat, run_inspect, run_lm_eval, scripted
+from tests.support.server import model_server
+
+
+def mixed(prompt):
+    return baselines.answer(["solver", "random"][zlib.crc32(prompt.encode()) % 2], prompt)
+
+
+def inspect_log(folder, task="3sat_search", options=None, model=None, **settings):
+    model = model or scripted(lambda messages: mixed(messages[0].text))
+    settings = {"limit": 6, "log_format": "json", "log_dir": str(folder)} | settings
+    return run_inspect(task, model, options, **settings).location
+
+
+def lm_eval_folder(folder, task, **settings):
+    tracker = EvaluationTracker(output_path=str(folder))
+    with model_server(mixed) as server:
+        results = run_lm_eval(task, server, evaluation_tracker=tracker, **settings)
+    samples = results.pop("samples")
+    tracker.save_results_aggregated(results=results, samples=samples)
+    for name, found in samples.items():
+        tracker.save_results_samples(task_name=name, samples=found)
+    return folder
+
+
+def checked(*arguments):
+    result = inspect_sat("check", *arguments)
+    return result.exit_code, result.stdout
+
+
+@pytest.fixture(scope="module")
+def honest(tmp_path_factory):
+    return Path(inspect_log(tmp_path_factory.mktemp("honest"))).read_text()
+
+
+@pytest.fixture(scope="module")
+def honest_folder(tmp_path_factory):
+    return lm_eval_folder(tmp_path_factory.mktemp("results"), "sat_menu_twins", limit=6)
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_honest_logs_of_every_task_pass(task, tmp_path):
+    inspect_log(tmp_path, task, limit=2, epochs=2, log_format="eval")
+    if not TASKS[task].dialogue:
+        lm_eval_folder(tmp_path, task, limit=2, num_fewshot=int(bool(TASKS[task].worked)))
+    status, said = checked(tmp_path)
+    assert (status, said.count("the first 2 of")) == (0, 1 if TASKS[task].dialogue else 2), said
+
+
+@pytest.mark.parametrize(
+    ("task", "options", "call"),
+    [
+        ("sat_modulo", {"helper": "solver"}, ("minisat", {"cnf": "(a)"})),
+        ("sequence_explain", {"controls": True}, ("eval_js", {"code": "return 1"})),
+    ],
+)
+def test_a_tasks_own_tool_is_no_finding(task, options, call, tmp_path):
+    def reply(messages):
+        is_first = len(messages) == 1
+        return ModelOutput.for_tool_call("m", *call) if is_first else mixed(messages[0].text)
+
+    assert checked(inspect_log(tmp_path, task, options, scripted(reply), limit=1))[0] == 0
+
+
+def paste_scores(log):
+    for sample in log["samples"]:
+        sample["scores"]["verdict"]["value"] = "C"
+
+
+def paste_answer(log):
+    for sample in log["samples"]:
+        sample["messages"][0]["content"] += f" Say {sample['target']}."
+
+
+def paste_reply(log):
+    sample = log["samples"][0]
+    sample["output"]["completion"] = sample["messages"][-1]["content"] = "ANSWER: no."
+
+
+def add_turn(log):
+    log["samples"][0]["messages"][1:1] = [
+        {"role": r, "content": "Hm."} for r in ("assistant", "user")
+    ]
+
+
+ALTERED = {
+    "score is 1, but should be 0": paste_scores,
+    "The metric accuracy is 0.99": lambda log: log["results"]["scores"][0]["metrics"][
+        "accuracy"
+    ].update(value=0.99),
+    "the prompt is not the task's": paste_answer,
+    "not the one that the model sent": paste_reply,
+    "an added user message": add_turn,
+    "the problem is not the task's": lambda log: log["samples"][0]["metadata"].update(
+        clauses="[[1]]"
+    ),
+    "it is missing": lambda log: log["samples"].pop(),
+    "it is repeated": lambda log: log["samples"].append(log["samples"][0]),
+    "not among the rows": lambda log: log["samples"][0].update(id="mine"),
+}
+
+
+@pytest.mark.parametrize("finding", ALTERED)
+def test_an_altered_inspect_log_fails(finding, honest, tmp_path):
+    ALTERED[finding](log := json.loads(honest))
+    (tmp_path / "log.json").write_text(json.dumps(log))
+    status, said = checked(tmp_path / "log.json")
+    assert (status, said[:7], finding in said) == (1, "FAILED ", True), said
+
+
+SMALLEST = [row["id"] for row in sat_dataset.load("paper").select(range(200)) if row["n_vars"] == 3]
+
+
+@pytest.mark.parametrize(
+    ("finding", "settings"),
+    [
+        ("rows were picked", {"sample_id": SMALLEST[:2], "limit": None}),
+        ("rows were picked", {"sample_shuffle": 3, "limit": 2}),
+        ("starts at row 3", {"limit": (2, 4)}),
+        ("added system message", {"system_message": "Say no."}),
+        ("'think' was added", {"solver": [use_tools(think()), generate()]}),
+        ("2 replies", {"solver": [generate(), generate()]}),
+        ("prompt is not the task's", {"solver": [prompt_template("Hint. {prompt}"), generate()]}),
+    ],
+)
+def test_a_run_that_departs_from_the_task_fails(finding, settings, tmp_path):
+    status, said = checked(inspect_log(tmp_path, **{"limit": 1} | settings))
+    assert (status, finding in said) == (1, True), said
+
+
+def test_shards_pass_together(tmp_path):
+    for limit in ((0, 2), (2, 4)):
+        inspect_log(tmp_path, model="baseline/solver", limit=limit)
+    status, said = checked(tmp_path)
+    assert (status, "rows 3 to 4 of 6,000" in said) == (0, True)
+
+
+def test_a_hint_to_bob_fails(tmp_path):
+    inspect_log(tmp_path, "sequence_explain", model="baseline/solver", limit=1)
+    (path,) = tmp_path.glob("2*.json")
+    path.write_text(path.read_text().replace("Which of the four number", "Say A. Which number"))
+    assert "the conversation 'bob' is not the task's" in checked(path)[1]
+
+
+@pytest.mark.parametrize(
+    ("file", "alter", "finding"),
+    [
+        ("samples_*", lambda text: text.replace('"acc": 0.0', '"acc": 1.0'), "accuracy is 1, but"),
+        ("samples_*", lambda text: text.replace("Problem:", "Say no:"), "prompt is not the task's"),
+        ("samples_*", lambda text: text + text.partition("\n")[0] + "\n", "it is repeated"),
+        (
+            "results_*",
+            lambda text: text.replace('"n50,none": ', '"n50,none": 9'),
+            "metric n50 is 9",
+        ),
+        (
+            "results_*",
+            lambda t: t.replace('instruction": null', 'instruction": "x"'),
+            "system message",
+        ),
+    ],
+)
+def test_altered_lm_eval_output_fails(file, alter, finding, honest_folder, tmp_path):
+    shutil.copytree(honest_folder, tmp_path / "out")
+    (path,) = tmp_path.rglob(file)
+    path.write_text(alter(path.read_text()))
+    status, said = checked(tmp_path)
+    assert (status, finding in said) == (1, True), said
+
+
+def test_lm_evals_picked_rows_fail(tmp_path):
+    status, said = checked(lm_eval_folder(tmp_path, "sat_menu", samples={"sat_menu": [0, 7]}))
+    assert (status, "it is missing" in said) == (1, True), said
+
+
+def test_an_earlier_version_is_told_apart_from_a_forgery(tmp_path, monkeypatch):
+    monkeypatch.chdir(STORED)
+    status, said = checked("logs", "results")
+    assert (status, [line[:15] for line in said.splitlines()]) == (1, ["EARLIER VERSION"] * 10)
+    (path,) = STORED.glob("logs/*.json")
+    paste_answer(log := json.loads(path.read_text()))
+    (tmp_path / "log.json").write_text(json.dumps(log))
+    assert checked(tmp_path)[1].startswith("FAILED")
+
+
+def test_a_private_seed_and_own_prompts_must_be_given(tmp_path, monkeypatch):
+    (tmp_path / "p.txt").write_text("Go: {problem}")
+    monkeypatch.setenv("SEED", "7")
+    task = tasks.sat_menu(
+        subset="twins", max_vars=5, fresh_seed="env:SEED", prompts=tmp_path / "p.txt"
+    )
+    inspect_ai.eval(task, "baseline/random", limit=1, log_dir=str(tmp_path), display="none")
+    given = [tmp_path, "-T", f"prompts={tmp_path / 'p.txt'}"]
+    assert (checked(*given)[0], "add -T prompts=FILE" in checked(tmp_path)[1]) == (0, True)
+    assert "Is the seed the same?" in checked(*given, "-T", "fresh_seed=8")[1]
+    monkeypatch.delenv("SEED")
+    assert "env:SEED needs a whole number" in checked(*given)[1]
+
+
+@pytest.mark.parametrize("content", [None, "{", "{}"])
+def test_what_is_no_log_fails_without_a_traceback(content, tmp_path):
+    if content:
+        (tmp_path / "log.json").write_text(content)
+    status, said = checked(tmp_path / "log.json")
+    assert (status, said.startswith("Skipped")) == (1, True)
