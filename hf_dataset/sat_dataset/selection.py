@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Any
 
@@ -31,7 +31,7 @@ _DEFAULTS = {"split": "test", "shots": 0}
 @dataclass(frozen=True)
 class Selection:
     task: Task[Any]
-    options: Options
+    options: Options = field(repr=False)
     """Those that differ from their defaults."""
     logged: Options
     """The same as a log may hold them: a private seed by its variable, and prompts by a hash."""

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from inspect_ai import Task
 from inspect_ai.dataset import MemoryDataset, Sample
+from inspect_ai.log import HeadlineMetric
 from inspect_ai.solver import Solver
 
 from inspect_sat.adapter.dialogue import ask_once, converse
@@ -52,11 +53,13 @@ def solver_of(selection: Selection) -> Solver:
 def assemble(name: str, arguments: Options) -> Task:
     """The task sets no token limit, since that would replace a provider's higher one."""
     selection = select(name, arguments)
-    record = selection.record()
+    record, subset = selection.record(), selection.subset
     return Task(
-        dataset=MemoryDataset(samples_of(selection, _rows(selection)), name=selection.subset.name),
+        dataset=MemoryDataset(samples_of(selection, _rows(selection)), name=subset.name),
         solver=solver_of(selection),
         scorer=verdict(),
+        # A run may have no whole group, and Inspect warns of a headline that it lacks.
+        headline_metric=None if subset.group else HeadlineMetric(metric=subset.headline),
         early_stopping=Watch(record),
         version=selection.task.version,
         metadata={"inspect_sat": record},

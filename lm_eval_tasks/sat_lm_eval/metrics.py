@@ -4,8 +4,7 @@ Every reply has every key, with None where a measure does not apply, because lm-
 gather the results of several processes otherwise.
 """
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
 from statistics import fmean
 from typing import Any
 
@@ -25,9 +24,14 @@ def _mean(values: Sequence[float | None]) -> float | str:
     return fmean(present) if present else _NONE
 
 
-def _pooled(selection: Selection, name: str, attempts: Sequence[Attempt]) -> float | str:
-    results = [metrics.Result(group, 1, n, {"accuracy": right}) for group, n, right in attempts]
-    return metrics.summarise(selection.task, selection.subset, results).get(name, _NONE)
+def _pooled(selection: Selection, name: str) -> Callable[[Sequence[Attempt]], float | str]:
+    """A plain function: lm-eval logs any other callable by its repr, which would hold the seed."""
+
+    def aggregate(attempts: Sequence[Attempt]) -> float | str:
+        results = [metrics.Result(group, 1, n, {"accuracy": right}) for group, n, right in attempts]
+        return metrics.summarise(selection.task, selection.subset, results).get(name, _NONE)
+
+    return aggregate
 
 
 def _short(measure: str) -> str:
@@ -51,9 +55,7 @@ class Metrics:
         functions: dict[str, Any] = {_short(name): _mean for name in self._measures} | {
             "acc": "mean"
         }
-        functions |= {
-            key: partial(_pooled, self._selection, name) for key, name in self._pooled.items()
-        }
+        functions |= {key: _pooled(self._selection, name) for key, name in self._pooled.items()}
         directions = {"said_yes": None, "n50_bound": None, "unproved": False}
         return [
             {
