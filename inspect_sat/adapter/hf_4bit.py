@@ -5,6 +5,8 @@ from sat_local.extra import require_extra
 
 require_extra()
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from inspect_ai.model import ChatMessage, GenerateConfig, ModelAPI, ModelOutput
@@ -14,10 +16,17 @@ from inspect_ai.tool import ToolChoice, ToolInfo
 from sat_dataset.task import MAX_TOKENS
 from sat_local.arguments import read_arguments
 from sat_local.context import reply_limit
-from sat_local.loading import announce, loading, plan, quantize_experts
+from sat_local.loading import finish, loading, plan
+from sat_local.reasoning import decode_reply, opened_reasoning
+from sat_scorers.answers.markup import without_reasoning
 from sat_scorers.errors import InputError
 
 _CONTEXT_NAMES = ("n_positions", "max_position_embeddings", "n_ctx")
+
+
+def _render(apply_template: Callable[..., str], *arguments: Any, **settings: Any) -> str:
+    """Inspect passes `enable_thinking=None`, which a template takes for a choice of the user's."""
+    return apply_template(*arguments, **{k: v for k, v in settings.items() if v is not None})
 
 
 class FourBitAPI(HuggingFaceAPI):
@@ -48,21 +57,41 @@ class FourBitAPI(HuggingFaceAPI):
                 **chosen.quantization,
                 **arguments.rest,
             )
-        quantize_experts(self.model, chosen)
+        self._in_force = finish(name, self.model, chosen)
+        # The provider has no hook for either, and this tokenizer is its own.
+        self.tokenizer.apply_chat_template = partial(_render, self.tokenizer.apply_chat_template)
+        self.tokenizer.batch_decode = self._decode
         self._asked_to_sample: bool | None = model_args.get("do_sample")
         self._context = arguments.max_length or self._own_context()
-        self._in_force = announce(name, self.model)
+
+    def max_tokens(self) -> int:
+        """The default limit, which is lm-eval's too. `generate` fits it to the context."""
+        return MAX_TOKENS
+
+    def hf_chat(self, messages: list[ChatMessage], tools: list[ToolInfo]) -> str:
+        """Earlier replies go back without their reasoning, whose markers a template may refuse."""
+        answers = [
+            message.model_copy(update={"content": without_reasoning(message.text)})
+            if message.role == "assistant"
+            else message
+            for message in messages
+        ]
+        return super().hf_chat(answers, tools)
+
+    def _decode(self, sequences: Any, **_: Any) -> list[str]:
+        settings = self.model.generation_config
+        return [decode_reply(tokens, self.tokenizer, settings) for tokens in sequences.tolist()]
 
     def _own_context(self) -> int:
         text = self.model.config.get_text_config()
         lengths = (getattr(text, name, None) for name in _CONTEXT_NAMES)
         return int(next(filter(None, lengths), self.tokenizer.model_max_length))
 
-    def _prompt_tokens(self, input: list[ChatMessage], tools: list[ToolInfo]) -> int:
+    def _prompt_tokens(self, prompt: str) -> int:
         """Counted as the provider encodes it: a chat template brings its own special tokens."""
         call = {"add_special_tokens": self._effective_chat_template() is None, "verbose": False}
         call |= self.tokenizer_call_args or {}
-        return len(self.tokenizer(self.hf_chat(input, tools), **call)["input_ids"])
+        return len(self.tokenizer(prompt, **call)["input_ids"])
 
     def _samples(self, temperature: float | None) -> bool:
         if temperature is None:
@@ -76,9 +105,10 @@ class FourBitAPI(HuggingFaceAPI):
         tool_choice: ToolChoice,
         config: GenerateConfig,
     ) -> ModelOutput:
-        tokens = self._prompt_tokens(input, tools)
+        prompt = self.hf_chat(input, tools)
+        tokens = self._prompt_tokens(prompt)
         try:
-            limit = reply_limit(tokens, config.max_tokens or MAX_TOKENS, self._context)
+            limit = reply_limit(tokens, config.max_tokens or self.max_tokens(), self._context)
         except InputError as error:
             if not any(message.role == "assistant" for message in input):
                 raise
@@ -90,6 +120,7 @@ class FourBitAPI(HuggingFaceAPI):
         config = config.model_copy(update={"max_tokens": limit, **unused})
         output = await super().generate(input, tools, tool_choice, config)
         choice = output.choices[0]
+        output.completion = choice.message.content = opened_reasoning(prompt) + choice.message.text
         if output.usage and output.usage.output_tokens >= limit:
             choice.stop_reason = "max_tokens"
         else:

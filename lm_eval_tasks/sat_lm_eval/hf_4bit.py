@@ -9,13 +9,15 @@ from copy import copy
 from dataclasses import replace
 from typing import Any
 
+import torch
 from lm_eval.models.huggingface import HFLM
 from lm_eval.models.utils import normalize_gen_kwargs
 
 from sat_local.arguments import SPREADS, read_arguments
 from sat_local.context import reply_limit, too_long
-from sat_local.loading import announce, loading, plan, quantize_experts, this_machine
-from sat_scorers.errors import InputError, without_traceback
+from sat_local.loading import finish, loading, plan, this_machine
+from sat_local.reasoning import decode_reply, opened_reasoning
+from sat_scorers.errors import InputError, whole_number, without_traceback
 
 _COMMAND_LINE_DEFAULT = "cuda:0"
 
@@ -29,6 +31,8 @@ class FourBitLM(HFLM):  # type: ignore[misc]
             if model_args.get("device") == _COMMAND_LINE_DEFAULT and not this_machine().gpus:
                 del model_args["device"]
             parallelize = model_args.pop("parallelize", False)
+            limit = model_args.pop("max_gen_toks", super().max_gen_toks)
+            self._max_gen_toks = whole_number("max_gen_toks", limit, 1)
             arguments = read_arguments(model_args)
             if parallelize and arguments.device not in SPREADS:
                 arguments = replace(arguments, device="auto")
@@ -42,21 +46,44 @@ class FourBitLM(HFLM):  # type: ignore[misc]
                 attn_implementation=chosen.attention,
                 max_length=arguments.max_length,
                 **(spread if chosen.device in SPREADS else {"device": chosen.device}),
-                **arguments.rest,
+                # HFLM demands an end token with enable_thinking, but the grader needs none.
+                **{"think_end_token": ""} | arguments.rest,
             )
-        quantize_experts(self.model, chosen)
+        self._in_force = finish(pretrained, self.model, chosen)
         if hasattr(self, "accelerator"):
             # HFLM shares the rows out only if this machine has several GPUs, and numbers the
             # processes of each machine from 0, so that two machines would take the same rows.
             self._rank = self.accelerator.process_index
             self._world_size = self.accelerator.num_processes
-        self._in_force = announce(pretrained, self.model)
+
+    @property
+    def max_gen_toks(self) -> int:
+        """As for lm-eval's API models, the limit of a request that has none of its own."""
+        return self._max_gen_toks
 
     def _create_model(self, *arguments: Any, **settings: Any) -> None:
         super()._create_model(*arguments, **settings | self._quantization)
 
     def get_model_info(self) -> dict[str, Any]:
         return {**super().get_model_info(), "hf_4bit": self._in_force}
+
+    def _model_generate(self, context: Any, *arguments: Any, **settings: Any) -> Any:
+        """Each reply starts with the marker that its prompt left open.
+
+        It goes in as tokens, so that `think_end_token` and the cache see the whole reply.
+        """
+        rows, start = [], context.shape[1]
+        for row in super()._model_generate(context, *arguments, **settings):
+            opened = opened_reasoning(self.tokenizer.decode(row[:start]))
+            marker = row.new_tensor(self.tokenizer.encode(opened, add_special_tokens=False))
+            rows.append(torch.cat([row[:start], marker, row[start:]]))
+        padding = self.tokenizer.pad_token_id
+        return torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=padding)
+
+    def tok_decode(self, tokens: Any, skip_special_tokens: bool = True) -> Any:
+        if not skip_special_tokens:
+            return super().tok_decode(tokens, skip_special_tokens)
+        return decode_reply(tokens, self.tokenizer, self.model.generation_config)
 
     def _fitted(self, request: Any) -> Any:
         """The request with a limit that leaves room for its whole prompt, so HFLM cuts nothing."""

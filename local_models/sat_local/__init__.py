@@ -1,1 +1,1 @@
-"""What `hf-4bit` shares between the frameworks. Only `loading` needs torch."""
+"""What `hf-4bit` has in both frameworks. `loading`, `architecture` and `weights` need torch."""

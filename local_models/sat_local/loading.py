@@ -9,21 +9,17 @@ from typing import Any
 
 import torch
 import transformers
-from bitsandbytes.nn.parametrize import replace_parameter_4bit
 
+from sat_local.architecture import attentions, skeleton
 from sat_local.arguments import Arguments
-from sat_local.machine import (
-    FLASH,
-    Machine,
-    choose_attention,
-    choose_device,
-    choose_dtype,
-)
+from sat_local.machine import Machine, choose_attention, choose_device, choose_dtype
+from sat_local.weights import quantize_experts, share_in_4_bit, share_too_large, spare_odd_layers
 from sat_scorers.errors import InputError, without_traceback
 
 logger = logging.getLogger(__name__)
 
 _CONFIG_ARGUMENTS = ("revision", "subfolder", "trust_remote_code", "cache_dir", "local_files_only")
+_LOW_SHARE = 0.5
 
 
 @dataclass(frozen=True)
@@ -55,13 +51,6 @@ def loading(name: str) -> Iterator[None]:
             raise InputError(f"hf-4bit cannot load {name}: {error}") from error
 
 
-def _implemented(config: Any) -> list[str]:
-    """The attentions of the architecture. One with its own code is taken to have SDPA."""
-    architecture = transformers.MODEL_FOR_CAUSAL_LM_MAPPING.get(type(config), None)
-    flags = {FLASH: ("_supports_flash_attn", False), "sdpa": ("_supports_sdpa", True)}
-    return [name for name, flag in flags.items() if getattr(architecture, *flag)]
-
-
 def _stored_quantization(config: Any) -> Any:
     parts = (config, config.get_text_config())
     return next(filter(None, (getattr(p, "quantization_config", None) for p in parts)), None)
@@ -78,54 +67,56 @@ def plan(name: str, arguments: Arguments, token: str | None = None) -> Plan:
     )
     compute = arguments.quantization.get("bnb_4bit_compute_dtype")
     dtype = arguments.dtype or compute or choose_dtype(device, machine)
+    model = skeleton(config)
     quantization = {}
     if not _stored_quantization(config):
         defaults = {"bnb_4bit_quant_type": "nf4", "bnb_4bit_compute_dtype": dtype}
         quantization["quantization_config"] = transformers.BitsAndBytesConfig(
             load_in_4bit=True, **defaults | arguments.quantization
         )
+        if model is not None and (left := share_too_large(model)):
+            logger.warning(
+                f"{left:.0%} of the weights of {name} will stay in {dtype}: its stacks of experts "
+                "are too large for bitsandbytes. A quantized checkpoint needs less memory."
+            )
     else:
         if arguments.quantization:
             ignored = ", ".join(arguments.quantization)
             logger.warning("%s is quantized already and loads as it is, without %s.", name, ignored)
         stored = str(config.dtype).removeprefix("torch.") if config.dtype else None
         dtype = arguments.dtype or stored or choose_dtype(device, machine)
-    attention = choose_attention(arguments.attention, device, dtype, machine, _implemented(config))
+    attention = choose_attention(arguments.attention, device, dtype, machine, attentions(model))
     return Plan(device, dtype, attention, quantization)
 
 
-def quantize_experts(model: Any, chosen: Plan) -> None:
-    """transformers stacks a mixture's experts, most of its weights, and leaves them unquantized."""
-    settings = chosen.quantization.get("quantization_config")
-    if settings is None:
-        return
-    for path, dimensions in [(path, w.ndim) for path, w in model.named_parameters()]:
-        owner, _, name = path.rpartition(".")
-        if dimensions == 3 and owner.endswith("experts"):
-            replace_parameter_4bit(
-                model.get_submodule(owner),
-                name,
-                compress_statistics=settings.bnb_4bit_use_double_quant,
-                quant_type=settings.bnb_4bit_quant_type,
-            )
-
-
-def _describe_quantization(model: Any) -> str:
+def _describe_quantization(name: str, model: Any) -> dict[str, str]:
     stored = _stored_quantization(model.config)
     settings = stored if isinstance(stored, dict) else stored.to_dict()
     if not settings.get("load_in_4bit"):
         method = getattr(settings["quant_method"], "value", settings["quant_method"])
         bits = 8 if settings.get("load_in_8bit") else settings.get("bits")
-        return f"{bits}-bit {method}" if bits else str(method)
+        return {"quantization": f"{bits}-bit {method}" if bits else str(method)}
+    if (share := share_in_4_bit(model)) < _LOW_SHARE:
+        logger.warning(
+            f"Only {share:.0%} of the weights of {name} are in 4-bit, so its scores and its memory "
+            "are not those of a 4-bit model. Embeddings and unusual layers are not quantized."
+        )
     double = ", double" if settings["bnb_4bit_use_double_quant"] else ""
     kind, compute = settings["bnb_4bit_quant_type"], settings["bnb_4bit_compute_dtype"]
-    return f"4-bit {kind} ({compute} compute{double})"
+    return {
+        "quantization": f"4-bit {kind} ({compute} compute{double})",
+        "weights": f"{share:.0%} in 4-bit",
+    }
 
 
-def announce(name: str, model: Any) -> dict[str, str]:
-    """Print the start-up line, read from the loaded model, and return its parts for the log."""
-    found = {
-        "quantization": _describe_quantization(model),
+def finish(name: str, model: Any, chosen: Plan) -> dict[str, str]:
+    """Make a loaded model ready, print its start-up line, and return that line's parts."""
+    if settings := chosen.quantization.get("quantization_config"):
+        quantize_experts(model, settings)
+    spare_odd_layers(model)
+    # lm-eval gives its limit as max_length, which this would override.
+    model.generation_config.max_new_tokens = None
+    found = _describe_quantization(name, model) | {
         "attention": model.config._attn_implementation,
         "device": "+".join(sorted({str(weights.device) for weights in model.parameters()})),
     }

@@ -54,25 +54,23 @@ def choose_dtype(device: str, machine: Machine) -> str:
 
 
 def _against_flash(device: str, dtype: str, machine: Machine) -> str | None:
-    gpus = machine.gpus_of(device)
-    if not gpus:
+    """Why no build of FlashAttention 2 can run, whether from flash-attn or from the Hub."""
+    if device.startswith(("cpu", "mps")):
         return f"it needs a CUDA GPU, and the device is {device}"
-    if min(gpus) < _AMPERE:
-        major, minor = min(gpus)
+    if (oldest := min(machine.gpus_of(device), default=_AMPERE)) < _AMPERE:
+        major, minor = oldest
         return f"it needs compute capability 8.0 (Ampere) or later, and a GPU has {major}.{minor}"
     if dtype == "float32":
         return "it needs float16 or bfloat16, and the model is in float32"
-    if not machine.flash_attn:
-        return "flash-attn is not installed (pip install flash-attn --no-build-isolation)"
     return None
 
 
 def choose_attention(
     requested: str | None, device: str, dtype: str, machine: Machine, implemented: Collection[str]
 ) -> str:
-    """FlashAttention 2 if it can run, else SDPA, among those `implemented` by the architecture.
+    """FlashAttention 2 if it will run, else SDPA, among those `implemented` by the architecture.
 
-    Whether the architecture has a requested attention is left to transformers, which says why not.
+    A request that the hardware allows goes to transformers, which finds a kernel or says why not.
     """
     obstacle = _against_flash(device, dtype, machine)
     if requested == FLASH and obstacle:
@@ -81,6 +79,6 @@ def choose_attention(
         )
     if requested is not None:
         return requested
-    if FLASH in implemented and not obstacle:
+    if FLASH in implemented and machine.flash_attn and machine.gpus_of(device) and not obstacle:
         return FLASH
     return "sdpa" if "sdpa" in implemented else "eager"

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.local.frameworks import evaluate, for_lm_eval
 from tests.support.runs import command
 
 pytestmark = pytest.mark.local
@@ -32,6 +33,8 @@ def written(folder):
 
 
 def test_two_machines_of_one_process_each_share_the_rows(tiny, tmp_path):
+    from lm_eval.utils import sanitize_list
+
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     cpu = {"CUDA_VISIBLE_DEVICES": "", "ACCELERATE_USE_CPU": "true"}
@@ -54,16 +57,17 @@ def test_two_machines_of_one_process_each_share_the_rows(tiny, tmp_path):
 
     with ThreadPoolExecutor() as pool:
         runs = list(pool.map(machine, range(2)))
-    runs.append(command("inspect-sat", *lm_eval(tiny, "one"), cwd=tmp_path, env=cpu))
     for run in runs:
         assert run.returncode == 0, run.stderr[-3000:]
     # Equal metrics would also come from two processes that each ran all the rows.
     assert re.findall(r"generate_until requests: 100%.*? (\d+)/", runs[0].stderr)[-1] == "4"
 
-    (metrics, replies), (expected, expected_replies) = (
-        written(tmp_path / n) for n in ("two", "one")
-    )
-    assert replies == expected_replies
+    metrics, replies = written(tmp_path / "two")
+    lm = for_lm_eval(tiny, device="cpu")
+    one = evaluate(lm, TASKS, {"max_vars": 10}, limit=7, gen_kwargs={"max_gen_toks": 4})
+    samples = [sample for task in TASKS for sample in one["samples"][task]]
+    expected = {sample["doc"]["id"]: sanitize_list(sample["filtered_resps"]) for sample in samples}
+    assert replies == sorted(json.loads(json.dumps(expected)).items())
     assert len(replies) == 14
     for task in TASKS:
-        assert metrics[task] == pytest.approx(expected[task])
+        assert metrics[task] == pytest.approx(one["results"][task])

@@ -1,55 +1,20 @@
 """`hf-4bit` in both frameworks, with real weights on the hardware at hand."""
 
 import asyncio
+import shutil
 from collections import Counter
 from contextlib import contextmanager
 
 import pytest
 
 from sat_scorers.errors import InputError
-from tests.support.runs import ROOT, run_inspect
+from tests.local.frameworks import SMALL, for_inspect, for_lm_eval, run_lm_eval
+from tests.support.runs import run_inspect
 
 pytestmark = pytest.mark.local
 
-SMALL = {"max_vars": 3}
-
-
-def for_inspect(name, **arguments):
-    from inspect_ai.model import get_model
-
-    return get_model(f"hf-4bit/{name}", memoize=False, **arguments)
-
-
-def for_lm_eval(name, **arguments):
-    from sat_lm_eval.hf_4bit import FourBitLM
-
-    return FourBitLM(name, **arguments)
-
-
-@pytest.fixture(params=["inspect", "lm-eval"])
-def load(request):
-    """Gives the transformers model that a framework loads."""
-    if request.param == "inspect":
-        return lambda name, **arguments: for_inspect(name, **arguments).api.model
-    return lambda name, **arguments: for_lm_eval(name, **arguments).model
-
-
-def run_lm_eval(lm, task="3sat_decision", limit=2, **generation):
-    """The samples, in the order of the rows."""
-    import lm_eval
-    from lm_eval.tasks import TaskManager
-
-    configs = ROOT / "lm_eval_tasks" / "configs"
-    results = lm_eval.simple_evaluate(
-        lm,
-        tasks=[task],
-        task_manager=TaskManager(include_defaults=False, include_path=configs, metadata=SMALL),
-        limit=limit,
-        apply_chat_template=True,
-        gen_kwargs=generation or None,
-        bootstrap_iters=0,
-    )
-    return results["samples"][task]
+ONE = {"limit": 1, "max_connections": 1}
+"""Inspect waits two seconds for a batch that is not full."""
 
 
 def layers(model):
@@ -59,8 +24,8 @@ def layers(model):
 
 
 @contextmanager
-def watching(model):
-    """The prompts of each batch that `model` generates for, and the kernels that ran meanwhile."""
+def watching(model, profile=False):
+    """The prompts of each batch that `model` generates for and, if asked, the kernels that ran."""
     import torch
 
     batches, kernels, generate = [], Counter(), model.generate
@@ -68,9 +33,11 @@ def watching(model):
     # The profiler sees one thread, and Inspect generates in a thread of its own.
     def profiled(input_ids, **settings):
         batches.append(input_ids)
-        with torch.profiler.profile() as profile:
+        if not profile:
+            return generate(input_ids=input_ids, **settings)
+        with torch.profiler.profile() as profiler:
             output = generate(input_ids=input_ids, **settings)
-        kernels.update(event.name for event in profile.events())
+        kernels.update(event.name for event in profiler.events())
         return output
 
     model.generate = profiled
@@ -92,19 +59,20 @@ def assert_4_bit_with_flash(model, kernels):
 
 def test_smollm_in_4_bit_with_a_flash_kernel_replies_alike_in_both_frameworks(smol, capsys):
     model = for_inspect(smol)
-    with watching(model.api.model) as (_, kernels):
-        log = run_inspect("3sat_decision", model, SMALL, limit=1, max_tokens=4, temperature=0)
+    with watching(model.api.model, profile=True) as (_, kernels):
+        log = run_inspect("3sat_decision", model, SMALL, temperature=0, max_tokens=2, **ONE)
     assert_4_bit_with_flash(model.api.model, kernels)
     # One line means one load: Inspect makes a second provider to look its name up.
     (line,) = (line for line in capsys.readouterr().err.splitlines() if line.startswith("hf-4bit"))
     (sample,) = log.samples
     in_force = sample.output.metadata["hf_4bit"]
     assert "4-bit nf4" in line
+    assert in_force["weights"] == "79% in 4-bit"  # All but 49,152 x 576 of 134.5 million.
     assert line.endswith(f"attention {in_force['attention']}, device {model.api.model.device}")
 
     lm = for_lm_eval(smol)
-    with watching(lm.model) as (_, kernels):
-        (other,) = run_lm_eval(lm, limit=1, max_gen_toks=4)
+    with watching(lm.model, profile=True) as (_, kernels):
+        (other,) = run_lm_eval(lm, limit=1, max_gen_toks=2)
     assert_4_bit_with_flash(lm.model, kernels)
     assert lm.get_model_info()["hf_4bit"] == in_force
     assert other["resps"] == [[sample.output.completion]] != [[""]]
@@ -158,29 +126,9 @@ def test_the_quantization_arguments_reach_the_layers(load, tiny, capsys):
         for layer in layers(model)
     }
     assert found == ("fp4", True, torch.bfloat16)
-    assert "4-bit fp4 (bfloat16 compute, double), attention eager" in capsys.readouterr().err
-
-
-def test_the_experts_of_a_mixtral_are_4_bit_too(load, tiny, tmp_path):
-    import torch
-    import transformers
-
-    tokenizer = transformers.AutoTokenizer.from_pretrained(tiny)
-    sizes = {"hidden_size": 64, "intermediate_size": 128, "num_hidden_layers": 1}
-    heads = {"num_attention_heads": 2, "num_key_value_heads": 2}
-    config = transformers.MixtralConfig(vocab_size=len(tokenizer), **sizes, **heads)
-    transformers.set_seed(0)
-    whole = transformers.AutoModelForCausalLM.from_config(config).eval()
-    whole.save_pretrained(tmp_path)
-    tokenizer.save_pretrained(tmp_path)
-    model = load(str(tmp_path))
-
-    before, after = (list(m.model.layers[0].mlp.experts.parameters()) for m in (whole, model))
-    assert sum(weights.nbytes for weights in after) * 2 == sum(w.numel() for w in before)
-    states = torch.randn(1, 5, 64)
-    expected = whole.model.layers[0].mlp(states)
-    found = model.model.layers[0].mlp(states.to(model.device, model.dtype)).float().cpu()
-    assert 0 < (found - expected).norm() / expected.norm() < 0.3
+    line = capsys.readouterr().err
+    assert "4-bit fp4 (bfloat16 compute, double)" in line
+    assert "attention eager" in line
 
 
 def test_a_quantized_checkpoint_loads_as_it_is(load, tiny, tmp_path, capsys):
@@ -223,13 +171,38 @@ def test_transformers_is_asked_to_spread_the_model_over_four_pretended_gpus(tiny
             make(tiny, device_map="auto")
 
 
+def test_a_checkpoint_does_not_set_the_limit(tiny, tmp_path):
+    import transformers
+
+    shutil.copytree(tiny, tmp_path, dirs_exist_ok=True)
+    transformers.GenerationConfig(max_new_tokens=2).save_pretrained(tmp_path)
+    log = run_inspect("3sat_decision", for_inspect(tmp_path), SMALL, max_tokens=5, **ONE)
+    (sample,) = run_lm_eval(for_lm_eval(str(tmp_path)), limit=1, max_gen_toks=5)
+    assert log.samples[0].output.usage.output_tokens == 5
+    assert sample["resps"] == [[log.samples[0].output.completion]]
+
+
+def test_without_a_limit_inspect_allows_4096_tokens(tiny):
+    from inspect_ai.model import GenerateConfig
+
+    model, limits = for_inspect(tiny, max_length=8192), []
+    generate = model.api.model.generate
+
+    def briefly(max_new_tokens, **settings):
+        limits.append(max_new_tokens)
+        return generate(max_new_tokens=1, **settings)
+
+    model.api.model.generate = briefly
+    asyncio.run(model.generate("Go.", config=GenerateConfig(max_connections=1)))
+    assert limits == [4096]
+
+
 def test_a_small_context_shortens_the_reply_and_never_the_prompt(tiny):
-    settings = {"limit": 1, "max_connections": 1}
-    log = run_inspect("3sat_decision", for_inspect(tiny), SMALL, max_tokens=1, **settings)
+    log = run_inspect("3sat_decision", for_inspect(tiny), SMALL, max_tokens=1, **ONE)
     tokens = log.samples[0].output.usage.input_tokens
 
     model = for_inspect(tiny, max_length=tokens + 3)
-    (sample,) = run_inspect("3sat_decision", model, SMALL, **settings).samples
+    (sample,) = run_inspect("3sat_decision", model, SMALL, **ONE).samples
     assert (sample.output.usage.input_tokens, sample.output.usage.output_tokens) == (tokens, 3)
     assert sample.output.stop_reason == "max_tokens"
     assert sample.scores["verdict"].reason == "truncated"

@@ -37,6 +37,7 @@ def choices(machine, device=None, attention=None, dtype=None, implemented=BOTH):
         (Machine((A100,)), None, ("cuda:0", "bfloat16", "sdpa")),
         (Machine((A100,), flash_attn=True), None, ("cuda:0", "bfloat16", FLASH)),
         (Machine((H100,), flash_attn=True), "cuda", ("cuda", "bfloat16", FLASH)),
+        (Machine(flash_attn=True), "xpu", ("xpu", "float16", "sdpa")),
         (Machine((A100,), flash_attn=True), "cpu", ("cpu", "float32", "sdpa")),
         (Machine((A100,) * 4, flash_attn=True), "auto", ("auto", "bfloat16", FLASH)),
         (Machine((A100, T4), flash_attn=True), "auto", ("auto", "float16", "sdpa")),
@@ -61,6 +62,11 @@ def test_the_model_and_the_user_have_a_say(settings, expected):
     assert choices(Machine((A100,), flash_attn=True), **settings)[2] == expected
 
 
+@pytest.mark.parametrize(("machine", "device"), [(Machine((A100,)), None), (Machine(), "xpu")])
+def test_a_request_for_flash_attention_needs_no_flash_attn(machine, device):
+    assert choices(machine, device, attention=FLASH)[2] == FLASH
+
+
 @pytest.mark.parametrize(
     ("machine", "dtype", "why"),
     [
@@ -68,7 +74,6 @@ def test_the_model_and_the_user_have_a_say(settings, expected):
         (Machine(mps=True), None, "the device is mps"),
         (Machine((T4,), flash_attn=True), None, "8.0 .* has 7.5"),
         (Machine((A100,), flash_attn=True), "float32", "float16 or bfloat16"),
-        (Machine((A100,)), None, "pip install flash-attn"),
     ],
 )
 def test_flash_attention_that_cannot_run_says_why(machine, dtype, why):
@@ -145,6 +150,8 @@ def test_a_prompt_that_leaves_no_room_is_refused():
 @pytest.fixture
 def _without_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "bitsandbytes", None)
+    for adapter in ("inspect_sat.adapter.hf_4bit", "sat_lm_eval.hf_4bit"):
+        monkeypatch.delitem(sys.modules, adapter, raising=False)
 
 
 @pytest.mark.usefixtures("_without_extra")

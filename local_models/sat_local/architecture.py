@@ -1,0 +1,45 @@
+"""What an architecture can run, found before its weights are downloaded."""
+
+from copy import deepcopy
+from typing import Any
+
+import torch
+import transformers
+
+from sat_local.machine import FLASH
+
+_WIDEST_FLASH_HEAD = 256
+_HEAD_WIDTHS = ("head_dim", "head_size", "qk_head_dim", "v_head_dim")
+_OWN_MASKS = ("alibi", "prefix_lm", "use_bidirectional_attention")
+"""Settings that need a mask which FlashAttention does not take."""
+
+
+def skeleton(config: Any) -> Any:
+    """The model without weights, or None if transformers does not have it as a causal model."""
+    if type(config) not in transformers.MODEL_FOR_CAUSAL_LM_MAPPING:
+        return None
+    with torch.device("meta"):
+        return transformers.AutoModelForCausalLM.from_config(
+            deepcopy(config), attn_implementation="eager", trust_remote_code=False
+        )
+
+
+def _runs_flash(part: Any) -> bool:
+    # For any kernel that is not on this list, transformers fetches one that is.
+    kernels = getattr(part, "_compatible_flash_implementations", None) or [FLASH]
+    has_own_mask = any(getattr(part.config, name, False) for name in _OWN_MASKS)
+    return part._supports_flash_attn and FLASH in kernels and not has_own_mask
+
+
+def attentions(model: Any) -> list[str]:
+    """Those that every part of a `skeleton` runs. An unknown model is taken to have SDPA."""
+    if model is None:
+        return ["sdpa"]
+    parts = [part for part in model.modules() if isinstance(part, transformers.PreTrainedModel)]
+    # Layers differ: only every sixth of Gemma 4's has heads that are too wide.
+    widest = max(getattr(layer, name, 0) or 0 for layer in model.modules() for name in _HEAD_WIDTHS)
+    runs = {
+        FLASH: all(map(_runs_flash, parts)) and widest <= _WIDEST_FLASH_HEAD,
+        "sdpa": all(part._supports_sdpa for part in parts),
+    }
+    return [name for name in runs if runs[name]]
