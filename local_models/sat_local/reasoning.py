@@ -10,7 +10,7 @@ _LONGEST_MARKER = 40
 
 
 def decode_reply(tokens: Iterable[int], tokenizer: Any, generation_config: Any) -> str:
-    """The text before the first end token. It has special tokens only if it has reasoning.
+    """The text before the first end token. It keeps special tokens if the grader finds markers.
 
     Other replies lose them as usual: Inspect cannot parse a tool call that keeps its own.
     """
@@ -30,7 +30,9 @@ def opened_reasoning(prompt: str) -> str:
     """The prompt's end, if a chat template opens reasoning there (`<think>`), else nothing."""
 
     def is_open(text: str) -> bool:
-        return not without_reasoning(f"{text} draft")
+        # A marker of a new turn hides what follows it too, but cannot be closed.
+        closed = without_reasoning(f"{text} draft</think>answer")
+        return closed == "answer" and not without_reasoning(f"{text} draft")
 
     end = len(prompt.rstrip())
     for start in reversed(range(max(0, end - _LONGEST_MARKER), end)):

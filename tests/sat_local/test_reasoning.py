@@ -13,6 +13,11 @@ def test_a_marker_that_ends_the_prompt_is_open(marker):
     [
         "",
         "<|user|>Go.<|assistant|>\n",
+        "<|im_start|>user\nGo.<|im_end|>\n<|im_start|>assistant\n",
+        "<|start|>user<|message|>Go.<|end|><|start|>assistant",
+        "<|eot_id|><|start_header_id|>assistant<|end_header_id|>\n\n",
+        "<start_of_turn>user\nGo.<end_of_turn>\n<start_of_turn>model\n",
+        "<s>[INST] Go. [/INST]",
         "<|user|>Go.<|assistant|><think>\n\n</think>\n\n",
         "<|user|>Use <think>.<|assistant|>",
     ],
