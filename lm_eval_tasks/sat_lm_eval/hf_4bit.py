@@ -17,7 +17,7 @@ from sat_local.arguments import SPREADS, read_arguments
 from sat_local.context import reply_limit, too_long
 from sat_local.loading import finish, loading, plan, this_machine
 from sat_local.reasoning import decode_reply, opened_reasoning
-from sat_scorers.errors import InputError, whole_number, without_traceback
+from sat_scorers.errors import InputError, without_traceback
 
 _COMMAND_LINE_DEFAULT = "cuda:0"
 
@@ -31,8 +31,6 @@ class FourBitLM(HFLM):  # type: ignore[misc]
             if model_args.get("device") == _COMMAND_LINE_DEFAULT and not this_machine().gpus:
                 del model_args["device"]
             parallelize = model_args.pop("parallelize", False)
-            limit = model_args.pop("max_gen_toks", super().max_gen_toks)
-            self._max_gen_toks = whole_number("max_gen_toks", limit, 1)
             arguments = read_arguments(model_args)
             if parallelize and arguments.device not in SPREADS:
                 arguments = replace(arguments, device="auto")
@@ -55,11 +53,6 @@ class FourBitLM(HFLM):  # type: ignore[misc]
             # processes of each machine from 0, so that two machines would take the same rows.
             self._rank = self.accelerator.process_index
             self._world_size = self.accelerator.num_processes
-
-    @property
-    def max_gen_toks(self) -> int:
-        """As for lm-eval's API models, the limit of a request that has none of its own."""
-        return self._max_gen_toks
 
     def _create_model(self, *arguments: Any, **settings: Any) -> None:
         super()._create_model(*arguments, **settings | self._quantization)

@@ -54,6 +54,11 @@ def _refuse_conflicts(rest: dict[str, Any]) -> None:
     for name in rest:
         if name == "quantization_config" or name.startswith("bnb_"):
             raise InputError(f"hf-4bit has no argument {name}. It has {', '.join(_QUANTIZATION)}.")
+    if "max_gen_toks" in rest:
+        raise InputError(
+            "max_gen_toks is not an argument of the model. "
+            "Give --gen_kwargs max_gen_toks=N in lm-eval, or --max-tokens N in Inspect."
+        )
     call = rest.get("tokenizer_call_args")
     if rest.get("truncation") or (isinstance(call, Mapping) and call.get("truncation")):
         raise InputError("Lost clauses change the answer, so leave truncation off.")

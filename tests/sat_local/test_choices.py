@@ -125,6 +125,7 @@ def test_arguments_are_split_from_the_providers_own():
         ({"load_in_4bit": False}, "always loads in 4-bit"),
         ({"device_map": {"": 0}}, "one name"),
         ({"max_length": 0}, "1 or more"),
+        ({"max_gen_toks": 8192}, "--gen_kwargs max_gen_toks=N"),
         ({"truncation": True}, "leave truncation off"),
         ({"tokenizer_call_args": {"truncation": True}}, "leave truncation off"),
     ],
