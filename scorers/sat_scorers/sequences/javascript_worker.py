@@ -1,7 +1,10 @@
 """The process that `javascript.py` starts: one request on standard input, one result out."""
 
 import json
+import os
 import sys
+import threading
+import time
 from typing import Any
 
 _RUN = """
@@ -25,14 +28,23 @@ _RUN = """
 """
 
 
+def _watch_cpu(seconds: int) -> None:
+    """End the process once the code has used its CPU time. The engine runs without the GIL."""
+    limit = time.process_time() + seconds
+    while (left := limit - time.process_time()) > 0:
+        time.sleep(max(left, 0.01))
+    os._exit(1)
+
+
 def _limit_process(seconds: int, megabytes: int) -> None:
-    """Have the kernel end what the engine's own limits miss, even if the parent has gone."""
+    """End what the engine's own limits miss, even if the parent has gone."""
+    threading.Thread(target=_watch_cpu, args=[seconds], daemon=True).start()
     if sys.platform == "win32":
         return
     import resource
 
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
+    resource.setrlimit(resource.RLIMIT_CPU, (seconds + 2, seconds + 3))
     if sys.platform == "linux":
         room = (megabytes + 384) << 20
         resource.setrlimit(resource.RLIMIT_AS, (room, room))

@@ -1,5 +1,8 @@
+import os
+import signal
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -25,6 +28,13 @@ def processes(monkeypatch):
     monkeypatch.setattr(subprocess, "Popen", Watched)
     monkeypatch.setattr(javascript, "CPU_SECONDS", 1)
     return started
+
+
+def started_worker(processes):
+    while not processes:
+        time.sleep(0.01)
+    time.sleep(0.1)
+    return processes[0]
 
 
 @pytest.mark.parametrize(
@@ -68,11 +78,29 @@ def test_runaway_code_is_stopped_and_leaves_no_process(processes, body, error):
     assert [process.returncode is not None for process in processes] == [True]
 
 
-def test_the_wall_clock_ends_a_process_that_has_cpu_time_left(processes, monkeypatch):
-    monkeypatch.setattr(javascript, "CPU_SECONDS", 60)
-    monkeypatch.setattr(javascript, "WALL_SECONDS", 0.5)
-    assert "time limit of 0.5 seconds" in run_javascript("while (true) {}").text
-    assert processes[0].returncode is not None
+@pytest.mark.skipif(sys.platform == "win32", reason="sends signals")
+def test_only_the_codes_own_cpu_time_counts_against_it(processes):
+    with ThreadPoolExecutor(1) as pool:
+        call = pool.submit(run_javascript, "for (let i = 0; i < 3e6; i++); return 1")
+        worker = started_worker(processes)
+        worker.send_signal(signal.SIGSTOP)
+        time.sleep(1.5 * javascript.CPU_SECONDS)
+        worker.send_signal(signal.SIGCONT)
+        assert call.result() == Result(True, "1")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends signals")
+def test_an_engine_that_is_killed_from_outside_gives_no_verdict(processes):
+    with ThreadPoolExecutor(1) as pool:
+        call = pool.submit(run_javascript, "while (true) {}")
+        started_worker(processes).kill()
+        with pytest.raises(RuntimeError, match="JavaScript engine"):
+            call.result()
+
+
+def test_the_code_cannot_wait_without_using_cpu_time():
+    result = run_javascript("Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5000)")
+    assert not result.ok
 
 
 def test_long_output_is_cut():
@@ -88,10 +116,12 @@ def test_long_code_is_refused_without_a_process(processes):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-def test_the_environment_is_empty(processes, monkeypatch):
-    monkeypatch.setenv("SOME_API_KEY", "secret")
+def test_the_environment_holds_only_what_the_loader_needs(processes, monkeypatch):
+    kept = {"LD_LIBRARY_PATH": "/libs", "DYLD_LIBRARY_PATH": "/libs", "SYSTEMROOT": "/windows"}
+    kept["LD_LIBRARY_PATH"] += ":" + os.environ.get("LD_LIBRARY_PATH", "/more")
+    monkeypatch.setattr(os, "environ", {"SOME_API_KEY": "secret", **kept})
     run_javascript("return 1")
-    assert processes[0].environ == b""
+    assert processes[0].environ.decode() == "".join(f"{n}={v}\0" for n, v in kept.items())
 
 
 def test_there_is_no_file_network_or_process_api():
