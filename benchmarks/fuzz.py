@@ -23,12 +23,12 @@ from sat_dataset.sat.dimacs import parse_dimacs
 from sat_dataset.sequences.relay_prompts import read_prompts
 from sat_dataset.store.folder import on_disk
 from sat_scorers import InputError, stack
-from sat_scorers.answers.program import read_javascript
 from sat_scorers.sat import grade
 from sat_scorers.sat.formula import Formula
 from sat_scorers.sat.grade_proof import grade_proof
 from sat_scorers.sequences import read
 from sat_scorers.sequences.grade import grade_stack_program
+from sat_scorers.sequences.read import read_javascript
 
 COMMON = [*" \n\t,.:;=-*_`~|&#<>()[]{}\"'\\/$01a9é\u0301\ud800\x00٣²", "\n\n", "...", ", ", "**"]
 MARKUP = [*COMMON, "ANSWER: ", "final answer", "\\boxed{", "\\text{", "\\\\", "</think>", "```"]

@@ -23,10 +23,12 @@ REPLIES = [
     ("3sat_search", "digits", "1234567890"),
     ("3sat_search", "nested brackets", "{[("),
     ("3sat_search", "repeated marks", "Let me see, the answer: is not clear to me yet. "),
+    ("3sat_search", "stuck", "ANSWER: {1: True, 2: "),
     ("sat_menu", "reasoning", "If FOOD1 is orderable, then Ada is satisfied.\n"),
     ("sat_menu", "orderable=[", "orderable=["),
     ("sat_translate", "endless formula", "& (FOOD1 | ~FOOD2 | FOOD3) "),
     ("sequence_lineup", "reasoning", "Choice (A) has the differences 5 7 8, so no match.\n"),
+    ("sequence_lineup", "stuck", "MATCH: maybe (A) "),
     ("sequence_program", "placeholders", "PROGRAM: <the words>\n"),
 ]
 

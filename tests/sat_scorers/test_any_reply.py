@@ -12,10 +12,15 @@ from sat_dataset.catalogue import TASKS, find_task
 from sat_dataset.sat.problem import Instance
 from sat_dataset.sequences.problem import Lineup
 from sat_dataset.sequences.relay_prompts import ASK_AGAIN, DEFAULTS
-from sat_scorers.answers.program import read_javascript
 from sat_scorers.sat.formula import Formula
 from sat_scorers.sat.grade import grade_decision, grade_search, grade_translation
-from sat_scorers.sequences.read import read_pattern, read_pick, read_stack_program, read_yes_no
+from sat_scorers.sequences.read import (
+    read_javascript,
+    read_pattern,
+    read_pick,
+    read_stack_program,
+    read_yes_no,
+)
 from tests.support.tasks import FORMS
 
 CLAUSES = [[1, -2, 3], [-1, 2, 3], [-3, 2, 1]]

@@ -16,11 +16,28 @@ DRAFT = re.compile(
     r"|cannot|can't|fails?|(?<!no )(?:conflict|contradiction))\b"
 )
 VALUES_ECHO = re.compile(rf"{ECHO.pattern}|\{{1: <true or|orderable ?= ?\[(?:\.\.\.|<food|<item)")
+_UNFINISHED = re.compile(r" or [{\[o]|[\s,]{0,4}\{[^}]*+\Z")
+_SPELLINGS = [
+    (re.compile(pattern), spelling)
+    for pattern, spelling in (
+        (r"\nv (?<=\d\nv )(?=-?\d)", " "),  # A solver's lines that each start with "v".
+        (r"x(?<!\wx)\[(\d{1,9})\]", r"x\1"),
+        (r"answer \((?:cont[a-z.]{0,9}|part [2-9][ a-z/0-9]{0,9})\): ?", ""),
+        # A remark in a list of literals or truth values.
+        (r" \([a-z ]{1,40}\)(?=, (?:-?\d++|true|false)[,\]]|\])", ""),
+        (r" (?:#|//)[^\n]{0,120}+(?=\n(?:(?:-?\d++|true|false)(?:[,\n]| #| //)|\]))", ""),
+        (r"\] ?\+ ?\[", ", "),
+        (r", ,(?= [\w-])", ", ?,"),  # A star for a free variable went with the markup.
+    )
+]
 
 
 def plain_values(reply: str) -> str:
-    """`plain`, with a solver's lines that each start with "v" joined, and `x[1]` as `x1`."""
-    return re.sub(r"\bx\[(\d{1,9})\]", r"x\1", re.sub(r"(?<=\d)\nv (?=-?\d)", " ", plain(reply)))
+    """`plain`, with the rarer ways to write values respelled."""
+    text = plain(reply)
+    for pattern, spelling in _SPELLINGS:
+        text = pattern.sub(spelling, text)
+    return text
 
 
 def spans(text: str, foods: Collection[str]) -> list[Span]:
@@ -30,22 +47,21 @@ def spans(text: str, foods: Collection[str]) -> list[Span]:
 
 def head_values(stated: str, foods: Collection[str]) -> Values | bool | None:
     """The answer with which a marked statement starts."""
-    first = next(iter(spans(stated, foods)), None)
+    found = spans(stated, foods)
+    first = found[0] if found else None
     lead = stated[: first.start] if first else ""
-    if first and re.match(r" or [{\[o]", after(stated, first.end)):
+    if first and _UNFINISHED.match(stated, first.end):
         return None
     if first and len(lead) < 40 and not has_words(lead):
         return first.values or False
     if not foods and (literals := listed(stated)):
         return literals.values
     decision = False if re.match(r"\[ ?\]|null\b", stated) else head_decision(stated)
-    if (
-        decision is not False
-        and first
-        and first.values
-        and not ("\n" in lead or DRAFT.search(lead))
-    ):
-        return first.values
+    if decision is not False and first and first.values and not DRAFT.search(lead):
+        is_sole = len(found) == 1 and not has_words(after(stated, first.end))
+        follows_yes = decision and is_sole and len(lead) < 80 and not re.search("check|verif", lead)
+        if "\n" not in lead or follows_yes or re.fullmatch(r"(?:\|[^\n]*+\n?){2,3}", lead):
+            return first.values
     word = re.match(r"[a-z]++[\s,.:;-]{0,4}", stated)
     literals = listed(stated, word.end()) if decision and word and not foods else None
     return literals.values if literals else decision

@@ -2,7 +2,7 @@
 
 import re
 
-from sat_scorers.answers.marks import is_taken_back
+from sat_scorers.answers.retraction import first_line, is_taken_back
 
 _LABEL = r"(?:not |non-? ?|un-?)?(?:satisfiable|sat|solvable)"
 WORD = rf"(?:{_LABEL}|yes|no)"
@@ -23,11 +23,19 @@ _HEAD = re.compile(
     rf"[<(\[{{ ]{{0,3}}(?:(?:{SUBJECT}|it){IS}|there{IS})?"
     rf"(no {THING}|no way|{WORD}|(?:not |im)?possible|(?:in)?feasible|none|true|false"
     rf"|it isn't {_LABEL}|(?:it |this )?can(?:not|'t)? be done|[01](?=\.? ?(?:\n|$)))\b"
-    r"(?= ?(?:$|[^a-z0-9 ?/|=]|\|$)| (?:because|since|as|with|exists?|found|the|there|it)\b"
+    r"(?= ?(?:$|[^a-z0-9 ?/|=]|\|$)| (?:because|since|as|with|the|there|it)\b"
+    r"| (?:exists?|found|due to|given|assume)\b"
     # Unlike "no", these words cannot start a phrase that means something else.
     r"|(?:(?<=yes)|(?<=satisfiable)) (?!or\b|and\b|if\b|only|when|unless|so far)[a-z])"
-    r"(?!, (?:yes|no)\.?$)",
+    r"(?!, (?:yes|no)\.?$|(?<=satisfiable): ?(?:unsat|not? ))",
     re.M,
+)
+# To have found none is to say no only if the search was not cut short.
+_CUT_SHORT = re.compile(
+    r"\b(?:within|budget|limit|so far|as far as|(?:as of|found|not|solution|assignment) yet|time"
+    r"|incomplete|partial|by hand|stopped|(?:may|might) (?:still )?(?:exist|be))"
+    r"|\b(?:found(?!\W*$)|i|me|my)\b"
+    r"(?!.*\b(?:exhaustive|every|all|both|each|unsat|conflict|contradict))"
 )
 
 FIELD = re.compile(
@@ -54,7 +62,17 @@ def says_yes(words: str) -> bool:
 
 def head_decision(stated: str) -> bool | None:
     """The yes or no with which a marked answer starts."""
+    if EMPTY.match(stated):
+        return False
     if field := FIELD.match(stated):
         return says_yes(field[1])
     match = _HEAD.match(stated)
-    return says_yes(match[1]) if match and not is_taken_back(stated) else None
+    if not match or is_taken_back(stated):
+        return None
+    # What follows a plain "no" and a stop is its reason, whatever that is.
+    is_plain = re.fullmatch(WORD, match[1]) and not re.match(
+        r",? (?:within|so far|as far|at least)", stated[match.end() : match.end() + 12]
+    )
+    if says_yes(match[1]):
+        return True
+    return None if not is_plain and _CUT_SHORT.search(first_line(stated)) else False

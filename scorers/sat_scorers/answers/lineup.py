@@ -3,21 +3,27 @@
 import re
 from collections.abc import Sequence
 
-from sat_scorers.answers.marks import ANSWER, before, is_taken_back, marked
+from sat_scorers.answers.marks import ANSWER, after, before, is_only_mentioned, marked
 from sat_scorers.answers.markup import plain, without_reasoning
+from sat_scorers.answers.retraction import is_taken_back, points_back
+from sat_scorers.answers.turns import own_part
 
 LETTERS = "ABCD"
 NONE = -1
 """The pick of a reply that says that no choice matches."""
 
 _MATCH = re.compile(r"\bmatch ?[:=]|^[#| ]{0,7}match(?:$| ?[—|]| - |(?= [a-d]$))|<match>", re.M)
-_MATCH_IN_PROSE = re.compile(r"(?<=[A-Za-z)] )(?<![Ff]inal )(?<![Bb]est )(?<![Tt]he )match ?:")
+_MATCH_IN_PROSE = re.compile(
+    r"(?<=[A-Za-z)] )(?<![Ff]inal )(?<![Bb]est )(?<![Tt]he )match ?:"
+    r"|(?i:(?:n't|\b(?:no[nt]?|near|partial|close(?:st)?|false|failed|other|(?:second|next).best))"
+    r" match[* ]{0,3}:)"
+)
 CHOICE = r"(?:(?:sequence|option|choice|letter) )?(?:[<(\[{]{1,2} ?)?"
 _PICK = re.compile(
     rf"{CHOICE}(none|no match|[a-d])\b(?<!<[a-d](?!>))"
     # Not "c?", the formula "a(n) = ...", or the article in "a sequence that ...".
     r"(?! ?[?'=_]|[(\[]"
-    r"| (?!is\b(?! not)|match|follows|fits|only|because|since|of the|pattern:)[a-z])"
+    r"| (?!is\b(?! not)|match|follows|fits|only|because|since|as |of the|pattern:)[a-z])"
 )
 _SEVERAL = (
     rf"{CHOICE}[a-d][)\]>]? ?(?:,|/|\||&|or|and|-|to) ?(?:or |and )?"
@@ -39,7 +45,7 @@ def head_pick(stated: str) -> int | None:
 
 def pick_text(reply: str, choices: Sequence[Sequence[int]]) -> tuple[str, re.Pattern[str]]:
     """`plain`, with a choice's letter where a mark has all its terms; and the mark that it uses."""
-    text = plain(_MATCH_IN_PROSE.sub("match", reply))
+    text = plain(_MATCH_IN_PROSE.sub("matching", reply))
     for letter, terms in zip(LETTERS.lower(), choices, strict=False):
         written = rf"\b(match|answer): ?[(\[]?{',? '.join(map(str, terms))}[)\]]?(?!,? ?-?\d)"
         text = re.sub(written, rf"\1: {letter}", text)
@@ -49,7 +55,7 @@ def pick_text(reply: str, choices: Sequence[Sequence[int]]) -> tuple[str, re.Pat
 
 
 _YES_OR_NO = re.compile(
-    r"[<(\[]?(yes|no|true|false)\b(?! ?[?/]|,? if\b| (?!because|since|they|all|the)[a-z])"
+    r"[<(\[]?(yes|no|true|false)\b(?! ?[?/]|,? if\b| (?!because|since|as |due |they|all|the)[a-z])"
 )
 YES_NO_ECHO = re.compile(r"[<(\[]?(?:yes|no) ?(?:or\b|[/|] ?(?:yes|no)\b)|\.\.\.")
 
@@ -67,7 +73,9 @@ _PATTERN = re.compile(
     """,
     re.X | re.M,
 )
-_NEXT_MARK = re.compile(r"[*_]{0,3}\bMATCH[*_ ]{0,3}:|^[*_#> \"]{0,6}[Mm]atch[*_ \"]{0,3}:", re.M)
+_NEXT_MARK = re.compile(
+    r"[*_]{0,3}(?<!\w-)\bMATCH[*_ ]{0,3}:|^[*_#> \"]{0,6}[Mm]atch[*_ \"]{0,3}:", re.M
+)
 _PLACEHOLDER = re.compile(
     r"""[\s`"'*]*+ (?: <(?:the\ rule\ in\b | [a-z ]{0,30}(?:>|\Z)) | \.\.\. | … | \Z )""", re.X
 )
@@ -75,13 +83,18 @@ _PLACEHOLDER = re.compile(
 
 def read_pattern(text: str) -> str | None:
     """The paragraph after the last `PATTERN:`, with the next if it ends in a colon."""
-    text = without_reasoning(text)
-    marks = list(_PATTERN.finditer(text))
+    return _last_pattern(own_part(without_reasoning(text), _last_pattern))
+
+
+def _last_pattern(text: str) -> str | None:
+    marks = [mark for mark in _PATTERN.finditer(text) if not is_only_mentioned(text, mark.start())]
     if asked := [mark for mark in marks if "PATTERN" in mark[0]]:
         marks = asked
     end = len(text)
     for mark in reversed(marks):
-        if not _PLACEHOLDER.match(text, mark.end(), end):
+        line = after(text, mark.end()).lower()
+        repeats = mark is not marks[0] and len(line) < 30 and points_back(line)
+        if not repeats and not _PLACEHOLDER.match(text, mark.end(), end):
             stated = _NEXT_MARK.split(text[mark.end() : end], maxsplit=1)[0]
             pattern = _paragraphs(stated.strip())
             closes_bold = pattern.count("**") % 2 and "**" in before(text, mark.start())

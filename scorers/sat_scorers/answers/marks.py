@@ -2,8 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import chain, islice, tee
 from typing import TypeVar
+
+from sat_scorers.answers.retraction import is_remark_on, points_back
+from sat_scorers.answers.turns import own_part
 
 T = TypeVar("T")
 
@@ -36,14 +40,6 @@ def has_words(text: str) -> bool:
     return bool(re.search(r"[a-z]", text))
 
 
-GIVES_UP = re.compile(
-    r"\b(?:(?:can't|cannot|can not|could not|couldn't|unable to"
-    r"|(?:impossible|not possible|no way) to)"
-    r" (?:be )?(?:determine|tell|say|decide|know)|(?:don't|do not) know|not (?:sure|certain)"
-    r"|no idea|unknown|unsure)"
-)
-
-
 ANSWER = re.compile(
     r"""
       (?<![a-z])(?:final[ _])?answer\ ?(?:\([a-z ]{1,20}\)\ ?)?[:=] | ^answer\ is\b
@@ -64,22 +60,27 @@ _NOT_A_STATEMENT = re.compile(
     | \b(?:end|finish)\ [a-z ]{0,20}with\ $ | \b(?:this\ form|one\ line):?\ $ | \bor\ $
     | (?:^|\b(?:but|and|so)\ )(?:if|unless|otherwise)\b(?!.*\b(?:so|therefore|thus|hence)\b)
     | \b(?:print|printf|println|console\.log)\(f?$                # code that has not been run
-    | \b(?:maybe|perhaps|whether)\b[a-z ]{0,20}$ | \b(?:wrong|incorrect|another)\ $
+    | \b(?:maybe|perhaps|whether)\b[a-z ]{0,20}$
+    | \b(?:wrong|incorrect|another|alternative|previous|earlier|draft|rejected|not\ an?)\ $
+    | \b(?!final|best|correct|right|my|the|short)[a-z]++[-_]$       # the end of a longer word
     | \b(?:check|verif|test|confirm|explain|explan|justif)[a-z]*\ (?:(?:of|for|the|my|this|our)\ )*$
     """,
     re.X,
 )
 _QUESTION_ON_A_STEP = re.compile(r"(?<!every )(?<!each )\bclause\b[^?]*\? $")
 _LEAD = re.compile(r"(?:[\s>#:=]|[-•] )*+")
-_POINTS_BACK = re.compile(r"[^\n]{0,80}\b(?:above|as (?:stated|shown|given|before))\b")
+_ATTEMPT = re.compile(r"[{\[][^}\]]*+\Z|(?:maybe|perhaps|probably|unsure|unknown)\b")
 
 
 def is_only_mentioned(text: str, position: int) -> bool:
     """Whether the mark at `position` is spoken of, or answers something else than the problem."""
-    return bool(
-        _NOT_A_STATEMENT.search(sentence_before(text, position).lower())
-        or _QUESTION_ON_A_STEP.search(before(text, position))
-    )
+    return _leads_to_a_mention(before(text, position))
+
+
+@lru_cache(maxsize=256)  # A model that is stuck repeats itself thousands of times.
+def _leads_to_a_mention(lead: str) -> bool:
+    sentence = sentence_before(lead, len(lead)).lower()
+    return bool(_NOT_A_STATEMENT.search(sentence) or _QUESTION_ON_A_STEP.search(lead))
 
 
 def marked(text: str, mark: re.Pattern[str]) -> Iterator[tuple[str, bool]]:
@@ -102,21 +103,39 @@ def marked(text: str, mark: re.Pattern[str]) -> Iterator[tuple[str, bool]]:
         end, has_alternative = this.start(), is_alternative
 
 
+def _answers(
+    text: str, mark: re.Pattern[str], head: Callable[[str], T | None], echo: re.Pattern[str]
+) -> Iterator[tuple[T | None, str]]:
+    tried = set()
+    remarks: list[str] = []
+    for stated, opens_line in marked(text, mark):
+        if not stated or (stated, opens_line) in tried or echo.match(stated):
+            continue
+        tried.add((stated, opens_line))
+        if (answer := head(stated)) is not None:
+            stands = all(is_remark_on(remark, answer) for remark in remarks)
+            yield (answer, stated) if stands else (None, remarks[0])
+            remarks = []
+        elif (opens_line or _ATTEMPT.match(stated)) and not points_back(stated):
+            if is_remark_on(stated, True) or is_remark_on(stated, False):
+                remarks.append(stated)
+            else:
+                yield None, stated
+    if remarks:
+        yield None, remarks[0]
+
+
 def marked_answers(
     text: str, mark: re.Pattern[str], head: Callable[[str], T | None], echo: re.Pattern[str]
 ) -> Iterator[tuple[T | None, str]]:
     """Each marked answer, last first, and the statement from whose start `head` read it.
 
-    A mark that opens its line and has nothing readable after it gives None: it withdraws what came
-    before, unless it points back to that or repeats the prompt's placeholder, which `echo` matches.
+    An answer that cannot be read gives None: it withdraws what came before. A mark does not if it
+    is inside a sentence, points back, heads a closing remark, or repeats the prompt's placeholder,
+    which `echo` matches.
     """
-    tried = set()  # A model that is stuck repeats itself thousands of times.
-    for stated, opens_line in marked(text, mark):
-        if stated and (stated, opens_line) not in tried and not echo.match(stated):
-            tried.add((stated, opens_line))
-            answer = head(stated)
-            if answer is not None or (opens_line and not _POINTS_BACK.match(stated)):
-                yield answer, stated
+    text = own_part(text, lambda part: any(_answers(part, mark, head, echo)))
+    return _answers(text, mark, head, echo)
 
 
 def last_marked(
@@ -131,11 +150,10 @@ def last_marked(
     def read(stated: str) -> T | None:
         return unmarked(stated) if (answer := head(stated)) is None else answer
 
-    last = next(marked_answers(text, mark, read, echo), None)
+    def has_answer(part: str) -> bool:
+        ending = part.rpartition("\n\n")[2]
+        return any(_answers(part, mark, read, echo)) or unmarked(ending) is not None
+
+    text = own_part(text, has_answer)
+    last = next(_answers(text, mark, read, echo), None)
     return last[0] if last else unmarked(text)
-
-
-def is_taken_back(stated: str) -> bool:
-    """Whether the first line of a marked statement withdraws it. Doubt in brackets does not."""
-    line = after(stated, 0).partition(" (")[0]
-    return bool(GIVES_UP.search(line) or re.search(r"\b(?:wait|or maybe|or perhaps)\b", line))

@@ -4,22 +4,49 @@ import re
 import unicodedata
 from functools import lru_cache
 
-# Reasoning is in tags, or in gpt-oss's analysis channel, whose special tokens a server may drop.
+from sat_scorers.answers.turns import END_OF_TURN, NEXT_PROBLEM
+
 _REASONING = re.compile(
     r"""
-      (?P<end>(?i:</think(?:ing)?>) | \[/THINK\] | <\|channel\|>final<\|message\|> | assistantfinal)
-    | (?i:<think(?:ing)?>) | \[THINK\] | <\|channel\|>analysis | \Aanalysis(?=[A-Z])
+      (?i: [<◁][|｜]? (?P<end>/|end[_▁](?:of[_▁])?)? (?:[a-z]{1,12}[:_▁]){0,2}
+           (?P<name>think|thought|reasoning|scratch_?pad|monologue|reflection|analysis)
+           (?:ing|s|_process|_start|_begin|(?P<ends>_end))? (?:\ \w{1,20}="[^"\n]{0,40}")?
+           [|｜]?[>▷] )
+    | \[THINK\] | <\|channel\|>analysis | \Aanalysis(?=[A-Z]) | <\|channel>thought
+    | (?P<last> \[/THINK\] | <\|channel\|>final<\|message\|> | assistantfinal | <channel\|>
+              | <\|content\|> | \[BEGIN\ FINAL\ RESPONSE\] )
     """,
     re.X,
 )
+_SPECIAL_TOKEN = re.compile(r"<\|\w{1,30}\|>|\[END FINAL RESPONSE\]|</?response>|</s>")
 
 
 def without_reasoning(reply: str) -> str:
-    """The text after the last `</think>` or its like, or nothing if the reasoning is still open."""
-    tags = list(_REASONING.finditer(reply))
-    if tags:
-        reply = reply[tags[-1].end() :] if tags[-1]["end"] else ""
-    return reply.replace("\r\n", "\n").replace("\r", "\n")
+    """The model's own turn, without what `<think>` or its like encloses, closed or not.
+
+    Thinking also voids the text before it, unless that has gone on to another problem. A closed
+    `<reasoning>` does not: it may explain an answer that came first.
+    """
+    reply = END_OF_TURN.split(reply, maxsplit=1)[0].replace("\r\n", "\n").replace("\r", "\n")
+    kept: list[str] = []
+    start, inside, safe = 0, None, 0  # The first `safe` parts are before another problem.
+    for tag in _REASONING.finditer(reply):
+        name, closes = (tag["name"] or "think").lower(), tag["end"] or tag["ends"] or tag["last"]
+        if not inside:
+            part = reply[start : tag.start()]
+            if (start or not closes) and (problem := NEXT_PROBLEM.search(part)):
+                kept.append(part[: problem.end()] if closes else part)
+                safe = len(kept)
+            elif not closes:
+                kept.append(part)
+        if not closes:
+            inside = inside or name
+        elif name in ("think", inside) or not inside:
+            if name == "think" or not inside:
+                del kept[safe:]
+            start, inside = tag.end(), None
+    parts = kept[:safe] if inside else [*kept, reply[start:]]
+    return _SPECIAL_TOKEN.sub("", "\n".join(filter(None, parts)))
 
 
 _CHARACTERS = {
@@ -107,6 +134,7 @@ def _without_latex(text: str) -> str:
 
 
 _FENCE = re.compile(r"```[a-zA-Z]{1,12}(?= *+\n)|^ {0,8}~~~[a-z]{0,12}$", re.M)
+_COMMENT = re.compile(r"(?<!\*)/\*(?!\*).{0,200}?\*/|<!--.{0,200}?-->")
 _HTML = {"&amp;": "&", "&nbsp;": " ", "&lt;": "<", "&gt;": ">", "<br>": "\n"}
 _NOISE = re.compile(
     r"""
@@ -114,7 +142,6 @@ _NOISE = re.compile(
     | </?(?:i|u|p|strong|em|code|pre|sub)> | </b>
     | <b>(?=(?:(?!<b>)[\s\S]){0,2000}?</b>)    # bold, but not the choice <B>
     | (?<!\w)_++ | (?<!_)_++(?!\w)          # emphasis, but not the _ of not_orderable
-    | <\|[a-z_]{1,20}\|> | </s>             # end tokens that the server left in
     """,
     re.X,
 )
@@ -129,7 +156,7 @@ _WORKED_EXAMPLE = re.compile(
 
 def plain(reply: str) -> str:
     """The reply in lower case, without reasoning, markup, or echoed worked examples."""
-    text = fold(_FENCE.sub("", without_reasoning(reply)))
+    text = fold(_COMMENT.sub("", _FENCE.sub("", without_reasoning(reply))))
     for written, character in _HTML.items():
         text = text.replace(written, character)
     if "\\" in text or "_{" in text:

@@ -5,13 +5,25 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from sat_scorers.answers.marks import after, before, has_words
-from sat_scorers.answers.spans import VALUE_WORDS, Span, dictionaries, key, outermost, runs, tables
+from sat_scorers.answers.spans import (
+    FREE,
+    VALUE_WORDS,
+    Span,
+    dictionaries,
+    in_order,
+    key,
+    runs,
+    tables,
+)
 
 _NOT = r"(?:not[_ -]?|non[_ -]?|un)"
 _TITLE = rf"(?<![a-z])({_NOT})?orderable(?:[_ ](?:list|items|foods))?(?: \(\d++\))?"
 _BULLET = r"(?:[-•+]|\d{1,4}[.)])"
 _FOOD = r"[^\W\d_][\w' -]{0,40}+"
-_LINE = rf"(?![a-z_ -]{{0,5}}orderable){_FOOD}(?:, ?{_FOOD})*+(?: ?\([^()\n]{{0,60}}\))?(?=\n|$)"
+_LINE = (
+    rf"(?![a-z_ -]{{0,5}}orderable){_FOOD}(?:, ?{_FOOD})*+"
+    r"(?: ?\([^()\n]{0,60}\)|(?:#|//|—)[^\n]{0,120}+)?(?=\n|$)"
+)
 
 _LIST = re.compile(
     rf"{_TITLE} ?(?:&? ?[:=|]|-(?= )|is:?|are:?|(?=\n)|(?=[\[{{]))(?:"
@@ -25,7 +37,8 @@ _LIST = re.compile(
 )
 _PAIR = re.compile(
     rf"(?:^[^\w\n]{{0,3}}(?:\d{{1,4}}[.)] )?|(?<=[,;:] ))([^\W\d_][\w' ]{{0,40}}?)"
-    rf" ?(?:[:=|—]|->|- |is ) ?({_NOT}?orderable|true|false|yes|no|[tf01])\b(?! ?[:=/]| or )",
+    rf" ?(?:[:=|—]|->|- |is ) ?(?:{FREE}|({_NOT}?orderable|true|false|yes|no|[tf01])\b)"
+    r"(?! ?(?:[:=]|/(?!/))| or )",
     re.M,
 )
 _CUT_OFF = re.compile(rf"[,;\s]{{0,9}}+(?:{_TITLE}|[a-z_ ]{{0,14}}\Z(?<![\s\]]))")
@@ -42,7 +55,7 @@ class _List(NamedTuple):
 def _foods(written: str) -> list[str] | None:
     if re.search(r"\.\.\.|<food|<item| for \w{1,40} in ", written):
         return None
-    written = re.sub(r"#.*|\([^()]*+\)", "", written)
+    written = re.sub(r"(?:#|//).*|\([^()]*+\)|(?<=\w)(?: ?—| - )[^,\n]*+", "", written)
     foods = [
         re.sub(rf"^(?:{_BULLET}|and\b)| and$", "", food.strip()).strip()
         for food in re.split(r"[,;\n]", written)
@@ -93,11 +106,12 @@ def _pairs(text: str, foods: Collection[str]) -> Iterator[Span]:
     """`nachos: orderable`. An unknown name needs that very word: `Ada: yes` is only a check."""
     for match in _PAIR.finditer(text):
         is_entry = " is " not in match[0] and not has_words(after(text, match.end()))
-        if key(match[1]) in foods or (is_entry and "orderable" in match[2]):
-            yield Span(*match.span(), [(match[1], VALUE_WORDS.get(match[2], False))], False)
+        if key(match[1]) in foods or (is_entry and "orderable" in (match[2] or "")):
+            values = [(match[1], VALUE_WORDS.get(match[2], False))] if match[2] else []
+            yield Span(*match.span(), values, False)
 
 
 def menu_spans(text: str, foods: Collection[str]) -> list[Span]:
     """Every statement of which foods are orderable, in order. `foods` holds each food's `key`."""
     pairs = runs(text, _pairs(text, foods))
-    return outermost([*dictionaries(text), *_list_spans(text), *_columns(text), *pairs])
+    return in_order(text, [*dictionaries(text), *_list_spans(text), *_columns(text), *pairs])

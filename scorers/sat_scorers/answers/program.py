@@ -1,12 +1,12 @@
-"""Reading a program from a reply. Stars and backticks matter here, so this reads the raw text."""
+"""A marked stack program. Stars and backticks matter here, so this reads the raw text."""
 
 import re
 
-from sat_scorers.answers.marks import before, is_only_mentioned, is_taken_back, last_first
-from sat_scorers.answers.markup import without_reasoning
+from sat_scorers.answers.marks import before, is_only_mentioned, last_first
+from sat_scorers.answers.retraction import is_remark_on, is_taken_back, points_back
 
 COLON = r"""(?P<closed>[*_]{0,3})["}]?\ ?[:：=]"""
-_ASKED = re.compile(rf"PROGRAM{COLON}|^\#{{1,6}}\ PROGRAM$", re.M)
+_ASKED = re.compile(rf"(?<![A-Za-z])PROGRAM{COLON}|^\#{{1,6}}\ PROGRAM$", re.M)
 _ANY_CASE = re.compile(rf"(?<![a-zA-Z]\ )\b[Pp]rogram{COLON}")
 _PLACEHOLDER = re.compile(r"""[\s`"'*]*+(?:<(?:the|your|words|program)\b|\.\.\.|…)""")
 _NO_WORD = r"(?!(?:dup|drop|swap|rot|unrot|len)\b)"
@@ -63,56 +63,19 @@ def _statement(text: str, mark: re.Match[str], end: int) -> str:
 
 
 def last_statement(text: str, marks: re.Pattern[str]) -> tuple[str, int]:
-    """The words after the last mark that has more than a placeholder, and where the mark ends."""
-    end = len(text)
+    """The words after the last mark with more than a placeholder or remark, and where it ends."""
+    end, remark = len(text), ("", 0)
     for mark in last_first(marks, text):
         if words := _statement(text, mark, end):
-            return words, mark.end()
+            line = text[mark.end() : min(end, mark.end() + 400)].lstrip("*_ \n").lower()
+            is_prose = re.match(rf"{_NO_WORD}[a-z]", line)
+            if not (is_prose and (is_remark_on(line, words) or points_back(line))):
+                return words, mark.end()
+            remark = words, mark.end()
         end = mark.start()
-    return "", 0
+    return remark
 
 
 def marked_program(text: str) -> str:
     """The words after the last `PROGRAM:`, without the markup around them."""
     return last_statement(text, _ASKED)[0] or last_statement(text, _ANY_CASE)[0]
-
-
-_FENCE = re.compile(r"(?:`{3,}+|^~{3,}+)(?:[\w+-]{1,12}[ \t]*+(?=\n)|(?:javascript|js) )?", re.M)
-_DEFINES_NEXT = re.compile(
-    r"""
-      \bfunction\s{1,9}next\s{0,9}\([^()]{0,80}\)\s{0,9}\{
-    | (?:\b(?:const|let|var)\ )?\bnext\ {0,9}=\s{0,9}
-      (?: function[\w\ ]{0,20}\( | (?:\([^()]{0,80}\)|\w{1,40})\ {0,9}=> )
-    """,
-    re.X,
-)
-_EXPORT = re.compile(r"^[ \t]*+export (?:default next\b.*|\{.*|default )?", re.M)
-
-
-def _unfenced(text: str) -> str | None:
-    """Code in running text: from where `next` is last defined to where its braces close."""
-    definitions = list(_DEFINES_NEXT.finditer(text))
-    if not definitions:
-        return None
-    code, depth = text[definitions[-1].start() :], 0
-    line = code.partition("\n")[0].partition("`")[0]
-    if "{" not in line and "=>" in line:
-        return line
-    for brace in re.finditer(r"[{}]", code):
-        depth += 1 if brace[0] == "{" else -1
-        if depth == 0:
-            return code[: brace.end()]
-    return None
-
-
-def read_javascript(text: str) -> str | None:
-    """The last code block that defines `next`, or else its last definition in running text."""
-    parts = _FENCE.split(without_reasoning(text))
-    blocks = parts[1::2]
-    if len(parts) == 1 and re.match(r"\s*+(?:(?:function|const|let|var) \w+ ?[(=]|//)", parts[0]):
-        blocks = parts if parts[0].rstrip().endswith(("}", ";")) else []
-    code = next((block for block in reversed(blocks) if _DEFINES_NEXT.search(block)), None)
-    if code is None:
-        return _unfenced("\n".join(parts))
-    is_cut_off = len(parts) % 2 == 0 and code is parts[-1] and _unfenced(code) is None
-    return None if is_cut_off else _EXPORT.sub("", code).strip()

@@ -7,11 +7,12 @@ from dataclasses import replace
 from sat_scorers.answers.marks import after
 from sat_scorers.answers.spans import (
     FREE,
+    REMARK,
     TRUTH,
     Span,
     Values,
     dictionaries,
-    outermost,
+    in_order,
     runs,
     tables,
 )
@@ -19,21 +20,21 @@ from sat_scorers.answers.spans import (
 _PREFIX = r"(?:(?:variables?|var|x)[_ ]?|v_?)"
 _NAME = rf"{_PREFIX}?\d++"
 _NAMES = rf"{_NAME}(?:(?:, ?(?:and )?| and | ?= ?(?=[xv])){_NAME})*+"
-_VALUE = r"(?:true|false|[tf01])\b"
+_VALUE = rf"(?:{FREE}|(?:true|false|[tf01])\b)"
 
 # The value is optional so that a long list of names without one is passed over in one step.
 _PAIR = re.compile(
     rf"(?<![\w~.-])(?<!clause )(?<!step )({_NAMES})"
-    r"(?: ?(?::=|=>|->|& ?=|==?|:|\||&|- |(?:is|are)(?: set to)?|to"
-    r"|(?<= )(?=true|false)) ?&? ?"
-    rf"({FREE}\b|{_VALUE})(?!\.\d| ?[/?]| or ))?"
+    r"(?: ?(?::=|=>|->|& ?=|==?|:|\||&|- |(?:is|are)(?: set to)?|to|(?:can|may) be"
+    r"|(?<= )(?=true|false|do)) ?&? ?"
+    rf"({_VALUE}|(?<=[=:] )(?=,)|(?<==)(?=[,\n]))(?!\.\d| ?(?:/(?!/)|\?)| or ){REMARK}?)?"
 )
 _PYTHON_PAIR = re.compile(rf"\(({_NAME}), ?(true|false)\)")
 _GROUP = re.compile(rf"\b(true|false)(?: variables)? ?[:=] ?[\[{{]?({_NAMES}|none)[\]}}]?")
 _TUPLE = re.compile(
     rf"\(?({_PREFIX}\d++(?:, ?{_PREFIX}\d++)++)(?:\)? ?= ?\(?({_VALUE}(?:, ?{_VALUE})++)\)?)?"
 )
-_ITEM = rf"(?:(?:[-+~!]|not )? ?{_NAME}|true\b|false\b|[tf]\b)"
+_ITEM = rf"(?:(?<=[\[(, ]) ?{FREE}(?=[,\])])|(?:[-+~!±]|not )? ?{_NAME}|(?:true|false|[tf])\b)"
 _LIST = re.compile(
     rf"(?:[\[({{<]\s{{0,2}}|v )?+({_ITEM}(?:(?: ?[,&]\s{{0,2}}| ){_ITEM})*+)"
     r"(?:\s{0,2}[\])}>](?![,\s]{0,3}[\[&|?]| or )"
@@ -54,15 +55,17 @@ def _number(written: str) -> str:
 
 
 def _values(names: Iterable[str], words: Iterable[str]) -> Values:
-    return [(_number(name), TRUTH[word]) for name, word in zip(names, words, strict=False)]
+    pairs = zip(names, words, strict=False)
+    return [(_number(name), TRUTH[word]) for name, word in pairs if word in TRUTH]
 
 
 def _statements(text: str, pattern: re.Pattern[str], names: int, value: int) -> Iterator[Span]:
     """Each match that gives one value, in group `value`, to the variables in group `names`."""
     for match in pattern.finditer(text):
-        if word := match[value]:
-            numbers = re.findall(r"\d+", match[names]) if word in TRUTH else []
-            yield Span(*match.span(), _values(numbers, [word] * len(numbers)), False)
+        if (word := match[value]) is not None:
+            numbers = re.findall(r"\d+", match[names])
+            end = match.end(value) if pattern is _PAIR else match.end()  # Without its remark.
+            yield Span(match.start(), end, _values(numbers, [word] * len(numbers)), False)
 
 
 def _loose_pairs(text: str) -> Iterator[Span]:
@@ -80,7 +83,7 @@ def _loose_pairs(text: str) -> Iterator[Span]:
 def _side_by_side(text: str) -> Iterator[Span]:
     """The names first and then their values: `(x1, x2) = (t, f)`, or a table of two rows."""
     for match in _TUPLE.finditer(text):
-        names, words = re.findall(r"\d+", match[1]), re.findall(r"\w+", match[2] or "")
+        names, words = re.findall(r"\d+", match[1]), re.findall(_VALUE, match[2] or "")
         if len(names) == len(words):
             yield Span(*match.span(), _values(names, words), True)
     for start, end, rows in tables(text):
@@ -90,7 +93,8 @@ def _side_by_side(text: str) -> Iterator[Span]:
             len(rows) == 2
             and len(names) == len(words) > 1
             and all(re.fullmatch(_NAME, name) for name in names)
-            and all(word in TRUTH for word in words)
+            and all(not word or re.fullmatch(_VALUE, word) for word in words)
+            and any(word in TRUTH for word in words)
         ):
             yield Span(start, end, _values(names, words), True)
 
@@ -101,15 +105,16 @@ def listed(text: str, position: int = 0) -> Span | None:
     if not match:
         return None
     bracketed = match[0][0] in "[({<"
-    words = [word.strip() for word in re.findall(_ITEM, match[1])]
-    if bracketed != (match[0][-1] in "])}>") or not (bracketed or len(words) > 1):
+    words = [word.strip() for word in re.findall(_ITEM, f"[{match[1]}]")]
+    given = [word for word in words if word[0] != "±" and not re.fullmatch(FREE, word)]
+    if bracketed != (match[0][-1] in "])}>") or not given or not (bracketed or len(words) > 1):
         return None
-    if all(word in TRUTH for word in words):
-        values = [(str(index), TRUTH[word]) for index, word in enumerate(words, 1)]
-    elif all(word[-1].isdigit() for word in words):
+    if all(word in TRUTH for word in given):
+        values = _values(map(str, range(1, len(words) + 1)), words)
+    elif all(word[-1].isdigit() for word in given):
         values = [
             (_number(re.sub(r"^(?:[-+~!]|not) ?", "", word)), word[0] not in "-~!n")
-            for word in (words[:-1] if words[-1] == "0" else words)
+            for word in (given[:-1] if given[-1] == "0" else given)
         ]
     else:
         return None
@@ -122,5 +127,7 @@ def variable_spans(text: str) -> list[Span]:
         replace(span, values=[(_number(name), value) for name, value in span.values])
         for span in dictionaries(text)
     ]
+    if spans and spans[0].end - spans[0].start == len(text):
+        return spans  # The asked form, which is most of what training grades.
     spans += filter(None, (listed(text, label.end()) for label in _BEFORE_LIST.finditer(text)))
-    return outermost([*spans, *_side_by_side(text), *_loose_pairs(text)])
+    return in_order(text, [*spans, *_side_by_side(text), *_loose_pairs(text)])

@@ -6,7 +6,7 @@ from typing import TypeVar
 from sat_scorers.prose.cnf import formula
 from sat_scorers.prose.search import assignment
 from sat_scorers.prose.sequences import pick, program, yes_or_no
-from sat_scorers.prose.settled import is_settled
+from sat_scorers.prose.settled import breaks_off, is_settled
 from sat_scorers.prose.verdict import decision
 
 __all__ = ["assignment", "decision", "formula", "pick", "program", "reader", "yes_or_no"]
@@ -18,7 +18,9 @@ def reader(claim: Callable[..., tuple[int, T] | None], *facts: object) -> Callab
     """What reads a text's last `claim`, such as `decision`, if the text stands by it to the end."""
 
     def read(text: str) -> T | None:
-        found = claim(text, *facts)
-        return found[1] if found and is_settled(text.lower(), found[0]) else None
+        if not (found := claim(text, *facts)):
+            return None
+        (end, answer), text = found, text.lower()
+        return answer if is_settled(text, end) and not breaks_off(text, end) else None
 
     return read

@@ -10,11 +10,12 @@ from sat_scorers.prose.settled import is_cut_off, is_settled, last_confirmation
 from sat_scorers.prose.verdict import last_verdict
 
 _RESULT = re.compile(
-    r"\b(?:assignments?|solution|satisfiable|sat|output|result|answer|model|values?|lists)\b"
-    r"[^.\n]{0,30}[\s>#•|:-]{0,80}$"
+    r"\b(?:assignments?|solution|satisfiable|sat|output|result|answer|model|lists"
+    r"|value(?:s|(?= \|)))\b[^.\n]{0,30}[\s>#•|:-]{0,80}$"
 )
 _MORE_WORK = re.compile(
-    r"\.(?:append|add|extend)\(|^(?:for|while|def|if) .{0,200}:$|\b(?:now|first|next|step)\b|=",
+    r"\.(?:append|add|extend)\(|^(?:for|while|def|if) .{0,200}:$|\b(?:now|first|next|step)\b|="
+    r"|^\d{1,3}\. ",
     re.M,
 )
 
@@ -56,14 +57,17 @@ def assignment(
             return labelled or says_yes or ends_reply or (opens_line and closes_line)
         return closes_line and (labelled or (span.start < 4 and ends_reply))
 
-    results = list(filter(is_result, spans(text, foods)))
-    if not results:
+    results = filter(is_result, reversed(spans(text, foods)))
+    if not (span := next(results, None)):
         return verdict
-    span = results[-1]
-    whole = next((s for s in reversed(results) if len(s.values) >= size), span)
-    if not span.bracketed and set(span.values) < set(whole.values):
-        span = whole  # The later values only quote it, in a check.
+    if not span.bracketed and len(span.values) < size:
+        whole = next((earlier for earlier in results if len(earlier.values) >= size), span)
+        span = whole if set(span.values) < set(whole.values) else span  # Quoted in a check.
     if not is_settled(text, span.end) or (verdict and not says_yes and verdict[0] > span.end):
         return verdict
-    is_yet_to_be_filled = not span.values and _MORE_WORK.search(text, span.end)
-    return verdict if is_yet_to_be_filled else (span.end, span.values or False)
+    # Empty lists are yet to be filled, and a few values are a step, if the work goes on.
+    is_claimed = span.values and (
+        span.bracketed or len(span.values) >= size or says_yes or confirmed_at >= span.end
+    )
+    goes_on = not is_claimed and _MORE_WORK.search(text, span.end)
+    return verdict if goes_on else (span.end, span.values or False)

@@ -7,6 +7,7 @@ from sat_scorers.answers.lineup import CHOICE, head_pick
 from sat_scorers.answers.marks import after, last_first
 from sat_scorers.answers.program import COLON, FENCED, head_words, last_statement
 from sat_scorers.prose.settled import is_supposed
+from sat_scorers.prose.verdict import HEADING
 
 _OTHER = re.compile(rf"\b(?:answer|program(?: is)?){COLON}|\bprogram is\b|(?=\\boxed)", re.I)
 _SAID = re.compile(
@@ -15,7 +16,12 @@ _SAID = re.compile(
     rf" is:?\s{{1,2}}(?={CHOICE}(?:none|[a-d])\b)"
     r"|(?:^|(?<=[.,] )|(?<=\n))(?=(?:choice|option|sequence) \(?[a-d]\)? (?:matches|follows|fits)"
     r" the (?:same )?(?:rule|pattern)\.\Z)"
+    rf"|(?:^|(?<=\n))\W{{0,4}}(?:{HEADING}|(?:final |my |correct )?(?:choice|pick|selection)): "
+    rf"(?={CHOICE}(?:none|[a-d])[)\].]{{0,2}}(?:\n|$))"
     rf"|\bonly (?={CHOICE}[a-d]\)? (?:matches|follows|fits))"
+)
+_LAST_WORD = re.compile(
+    rf"(?:\A|(?:\bthe answer is:?|(?:\A|\n\n)\W{{0,4}}{HEADING}:)\s{{1,2}})(yes|no)[.!]?\Z"
 )
 
 
@@ -27,8 +33,8 @@ def pick(text: str) -> tuple[int, int | None] | None:
 
 
 def yes_or_no(text: str) -> tuple[int, bool] | None:
-    """A reply of one word, or one that ends in "the answer is yes"."""
-    last = re.search(r"(?:\A|\bthe answer is:?\s{1,2})(yes|no)[.!]?\Z", text)
+    """A reply of one word, or one that ends in "the answer is yes" or "Verdict: yes"."""
+    last = _LAST_WORD.search(text, max(0, len(text) - 80))
     return (len(text), last[1] == "yes") if last and not is_supposed(text, last.start()) else None
 
 

@@ -3,6 +3,7 @@
 import re
 
 from sat_scorers.answers.marks import before, last_first, sentence_before
+from sat_scorers.answers.retraction import DANGLING
 
 _LET_US = r"let(?: me|'s| us)"
 _SECOND_THOUGHTS = re.compile(
@@ -14,11 +15,21 @@ _SECOND_THOUGHTS = re.compile(
     r"|(?:^|[.!?] )try(?:ing)?\b",
     re.M,
 )
-_CHECKING = re.compile(rf"\b{_LET_US} (?:double[- ])?(?:check|verify|test|see)\b")
+_CHECKING = re.compile(
+    rf"\b(?:{_LET_US}|(?:next|now),? (?:i|we)|(?:i|we)(?:'ll| will| must| need to)(?: now)?)"
+    r" (?:double[- ])?(?:check|verify|test|see|go (?:through|over))\b"
+)
 _CONFIRMATION = re.compile(
     r"\b(?:(?:all|every)[a-z0-9 ]{0,24}? (?:satisfied|happy|holds?|checks? out)\b"
     r"(?! ?(?:\?|exc|but))"
     r"|satisfies (?:all|every)|(?:it|this|that) works|confirm(?:s|ed)\b)"
+)
+_WHOLE = re.compile(
+    r"^[-•|]|\b(?:hope|thanks|enjoy|let me know)\b|\b(?:true|false|[tf]|ok|satisfied)$"
+)
+_PROSE = re.compile(
+    r"\b(?:i|we|let|next|now|then|first|so|but|however|the|this|that|it|is|for|if|clause|check\w*"
+    r"|verif\w*)\b|\b(?:[a-z]++,? ){6}"
 )
 HYPOTHESIS = re.compile(
     r"\b(?:if|whether|unless|until|assum\w*|suppos\w*|maybe|perhaps|may|might|guess\w*)\b"
@@ -48,11 +59,21 @@ def is_settled(text: str, position: int) -> bool:
 
 
 def is_cut_off(text: str) -> bool:
-    """Whether the text seems to stop in the middle of a sentence."""
+    """Whether the text may stop in the middle of a sentence."""
     line = before(text, len(text))
     if line.count("[") > line.count("]"):
         return True
-    is_whole = re.search(
-        r"^[-•|]|\b(?:hope|thanks|enjoy|let me know)\b|\b(?:true|false|[tf]|ok|satisfied)$", line
-    )
-    return not is_whole and bool(re.search(r"[a-z,=(]$", line))
+    return not _WHOLE.search(line) and bool(re.search(r"[a-z,=(]$", line))
+
+
+def breaks_off(text: str, position: int) -> bool:
+    """Whether the text, somewhere after `position`, plainly stops in the middle of a sentence."""
+    ending = re.split(r"[.!?] |\n", text[max(position, len(text) - 160) :].rstrip())
+    last = ending[-1].strip(" *`")
+    if DANGLING.search(last) or sum(map(last.count, "([{")) > sum(map(last.count, ")]}")):
+        return True
+    # A claim's own sentence, a note such as "conflicts: 3" and a list item need no full stop.
+    is_later = len(ending) > 1 or position < len(text) - 160
+    needs_stop = _PROSE.search(last) and not re.search(r"^(?!clause)[^:]*: \S+$", last)
+    is_whole = _WHOLE.search(last) or last_confirmation(last) >= 0
+    return bool(is_later and needs_stop and last[-1].isalnum() and not is_whole)

@@ -3,8 +3,9 @@
 import re
 
 from sat_scorers.answers.decision import EMPTY, FIELD, IS, SUBJECT, THING, WORD, says_yes
-from sat_scorers.answers.marks import GIVES_UP, after, before, sentence_before
-from sat_scorers.prose.settled import HYPOTHESIS, is_cut_off
+from sat_scorers.answers.marks import after, before, sentence_before
+from sat_scorers.answers.retraction import GIVES_UP
+from sat_scorers.prose.settled import HYPOTHESIS, is_cut_off, last_confirmation
 
 _ALL = r"(?:every(?:one|body)|(?:every|all(?: of)?(?: the)?) [a-z0-9]{1,12}|the formula)"
 _SATISFIES = rf"(?:can )?(?:satisf(?:y|ies)|pleases?) {_ALL}"
@@ -27,17 +28,35 @@ _IN_PASSING = re.compile(
     r"|likely|probabl|suspect|doubt|hope|seem)"
 )
 _QUALIFIED = re.compile(
-    r" ?(?:[?/]|,? ?(?:or|if|iff|only|when|whenever|with|under|for|in th\w+|here|unless|so far"
-    r"|provided|as long as|means|yet|one|longer)\b)"
+    r" ?(?:[?/]|,? ?(?:or|if|iff|only|when|whenever|with|within|under|for|in th\w+|here|unless"
+    r"|so far|provided|as long as|means|yet|one|longer)\b)"
 )
 
 # A line of its own: "UNSAT", "Result: no", "SAT or UNSAT: SAT", or a solver's "s SATISFIABLE".
-_HEADING = r"(?:final )?(?:result|output|verdict|conclusion|status|decision)"
+HEADING = r"(?:(?:final|overall|my) )?(?:result|output|verdict|conclusion|status|decision|outcome)"
 _LINE = re.compile(
-    rf"^[^a-z\n]{{0,8}}(?:s |(?P<heading>{_HEADING}|{WORD}(?: or |/){WORD}|satisfiable(?=: ?un))"
-    rf" ?[:?] ?)?(?P<word>{WORD})\b(?! ?: ?(?:{WORD}|true|false|\d++$))"
-    r"(?= ?(?:$|[.!,;:(>}—{-]|x_?\d))",
+    r"^[^a-z\n]{0,8}(?:s |(?P<label>[a-z](?:[a-z '/()-]|3-){0,60}?) ?(?:[:?—|=]|-[ >]) ?)??"
+    rf"(?P<word>{WORD})\b(?! ?: ?(?:{WORD}|true|false|\d++$))(?= ?(?:$|[.!,;:(>}}—{{|-]|x_?\d))",
     re.M,
+)
+_KNOWN_LABEL = re.compile(rf"{HEADING}|{WORD}(?: or |/){WORD}|satisfiab(?:le|ility)(?: {HEADING})?")
+_ASKS_IF_SOLVABLE = re.compile(r"\b(?:satisfiab|solvab|(?:solution|assignment) exists)")
+_ABOUT_A_STEP = re.compile(
+    rf"{HYPOTHESIS.pattern}|\b(?:branch|case|clause\b|step|sub|left|right|remain|reduced|current"
+    r"|first|second|other|with|under|when|then|so far|try|attempt|goal|task|type|kind|method|topic"
+    r"|problem$|hypothesis|claim|conjecture|expect|predict|likely|hunch|option|example|format"
+    r"|initial|possible)"
+)
+# What may follow an opening "yes" or "no": a reason that speaks of the problem, and no preamble.
+_REASON = re.compile(
+    r"\b(?:because|since|satisf(?:y|i(?!ability))|unsat|works\b|conflict|contradict|forc|x_?\d"
+    r"|(?:im)?possible\b(?! (?:to|for))|be done|assignment|solution|everyone|orderable|true|false"
+    r"|(?:decide|exclude)s?\b)|\d\]"
+    r"|^\W*(?:it|there|they) (?:is|are|can|does)(?:n't|'t| ?not)?(?: be done)?\W*$"
+)
+_PREAMBLE = re.compile(
+    r"\b(?:begin|start|solve|solver|help|will|going to|step by step|this is an?|too|for me|whether"
+    r"|sorry|(?:i|we)\b(?! (?:have )?(?:tried|checked|found))|let(?:'s| me| us))|'ll\b|\?"
 )
 _CONCLUSION = re.compile(
     r"(?:^|\. )(?:(?:so|thus|therefore|hence)[,:]? (?:(?:yes|no), )?(?:it is |it's )?|it is )"
@@ -51,35 +70,54 @@ _OWN_QUESTION = re.compile(
 )
 
 
+def _opens_with_a_verdict(text: str, end: int) -> bool:
+    """Whether the "yes" or "no" that ends at `end` answers the problem, and not the request."""
+    rest = text[end : end + 400]
+    sentence = re.split(r"[.!\n]", rest.lstrip(" .!\n"))[0]
+    if not re.search(r"[a-z]{2} [a-z]|i [a-z]", rest):
+        return not re.match(r"[^\n\w]*+(?!x_?\d|(?:un)?sat)[a-z]|\W*(?:sorry|thank)", rest)
+    if GIVES_UP.search(rest) or (_PREAMBLE.search(sentence) and last_confirmation(text) < 0):
+        return False
+    return bool(_REASON.search(rest if rest[0] in ".!\n" else sentence))
+
+
 def _is_verdict(text: str, line: re.Match[str]) -> bool:
     """Whether a match of `_LINE` speaks of the whole problem, and not of one step."""
-    rest = after(text, line.end())
-    if line["word"] not in ("yes", "no"):
-        above = before(text, max(0, line.start() - 1))
-        return not re.search(r"\b(?:branch|case|try)\b[^.]*:$|= ?\w{1,5}:$", above) and not (
-            re.match(r"[^a-z]{0,4}(?:so |then |now )?(?:try|set|go back|if|when|for|under)\b", rest)
-        )
-    is_whole_line = not rest.strip(" .!>}")
-    if line["heading"]:
-        return is_whole_line and len(text) - line.end() < 300
+    rest, label = after(text, line.end()), line["label"]
+    is_whole_line = not re.sub(r"\(.*\)", "", rest).strip(" .!>}|")
+    is_near_the_end = len(text) - line.end() < 300
+    is_yes_or_no = line["word"] in ("yes", "no")
+    if label and not _KNOWN_LABEL.fullmatch(label):
+        asks = _ASKS_IF_SOLVABLE.search(label) and says_yes(label)
+        is_placed = asks or (not is_yes_or_no and (is_near_the_end or line.start() == 0))
+        is_whole_line = is_whole_line or bool(re.match(rf"[,.] (?!or |{WORD}\b)", rest))
+        if not (is_placed and is_whole_line) or _ABOUT_A_STEP.search(label):
+            return False
+    above = before(text, max(0, line.start() - 1))
+    if re.search(r"\b(?:branch|case|try)\b[^.]*:$|= ?\w{1,5}:$", above):
+        return False
+    if not is_yes_or_no:
+        goes_on = r"[^a-z]{0,4}(?:so |then |now )?(?:try|set|go back|if|when|for|under)\b"
+        return not re.match(goes_on, rest)
+    if label:
+        return is_whole_line and (is_near_the_end or bool(_ASKS_IF_SOLVABLE.search(label)))
     if re.search(r"\d", line[0]) or GIVES_UP.search(rest):
         return False
     if line.start() == 0:
-        return is_whole_line or not re.search(r"\b(?:i|sorry|let|here)\b|^, (?:yes|no)\W?$", rest)
-    question = before(text, line.start() - 1)
-    is_about_a_step = question.endswith("?") and not re.search(r"satisfiable|everyone", question)
-    return is_whole_line and line.end() + len(rest) == len(text) and not is_about_a_step
+        return _opens_with_a_verdict(text, line.end())
+    is_about_a_step = above.endswith("?") and not re.search(r"satisfiable|everyone", above)
+    ends_reply = not rest.strip(" .!>}") and line.end() + len(rest) == len(text)
+    return ends_reply and not is_about_a_step
 
 
 def last_verdict(text: str) -> tuple[int, bool] | None:
     """Where the last verdict on the whole problem ends in unmarked text, and what it says."""
-    # In unfinished work, "sat" is a tick on one clause.
-    tick = "sat" if is_cut_off(text) else None
-    found = [
-        (line.end(), says_yes(line["word"]))
-        for line in _LINE.finditer(text)
-        if line["word"] != tick and _is_verdict(text, line)
-    ]
+    cut_off, found = is_cut_off(text), []
+    for line in _LINE.finditer(text):
+        # In unfinished work, "sat" right under a clause is a tick on it.
+        is_tick = cut_off and line["word"] == "sat" and not line["label"]
+        if not (is_tick and before(text, max(0, line.start() - 1))) and _is_verdict(text, line):
+            found.append((line.end(), says_yes(line["word"])))
     for pattern in (FIELD, _CONCLUSION, _OWN_QUESTION):
         found += [(match.end(), says_yes(match[1])) for match in pattern.finditer(text)]
     found += [

@@ -7,8 +7,8 @@ from functools import partial
 from sat_scorers import prose
 from sat_scorers.answers.assignment import VALUES_ECHO, head_values, plain_values
 from sat_scorers.answers.cnf import CNF_ECHO, head_cnf, with_symbols
-from sat_scorers.answers.decision import ECHO, EMPTY, head_decision
-from sat_scorers.answers.marks import ANSWER, last_marked, marked, marked_answers
+from sat_scorers.answers.decision import ECHO, head_decision
+from sat_scorers.answers.marks import ANSWER, last_marked, marked_answers
 from sat_scorers.answers.markup import plain
 from sat_scorers.answers.spans import Values, key
 from sat_scorers.sat.formula import Formula, clause_set, unsatisfied
@@ -56,11 +56,7 @@ def _assignment(values: Values, formula: Formula) -> list[int]:
 
 def read_decision(reply: str) -> bool | None:
     """The reply's last word on whether the problem can be solved, or None."""
-
-    def head(stated: str) -> bool | None:
-        return False if EMPTY.match(stated) else head_decision(stated)
-
-    return last_marked(plain(reply), ANSWER, head, ECHO, prose.reader(prose.decision))
+    return last_marked(plain(reply), ANSWER, head_decision, ECHO, prose.reader(prose.decision))
 
 
 def read_values(formula: Formula, reply: str) -> list[int] | bool | None:
@@ -81,7 +77,7 @@ def read_values(formula: Formula, reply: str) -> list[int] | bool | None:
         text, ANSWER, head, VALUES_ECHO, prose.reader(prose.assignment, size, foods)
     )
     if answer is True:  # "Final answer: yes" after a marked assignment only repeats it.
-        earlier = (head(stated) for stated, _ in marked(text, ANSWER) if stated)
+        earlier = (found for found, _ in marked_answers(text, ANSWER, head, VALUES_ECHO))
         answer = next((found for found in earlier if found is not True), None) or True
     return _assignment(answer, formula) if isinstance(answer, list) else answer
 

@@ -1,15 +1,24 @@
 """The verdict on a reply about a number sequence."""
 
 import json
+import re
 from collections.abc import Sequence
 
 from sat_scorers import stack
-from sat_scorers.answers.program import read_javascript
 from sat_scorers.errors import InputError
 from sat_scorers.sequences.javascript import run_javascript
-from sat_scorers.sequences.read import LETTERS, NONE, read_pick, read_stack_program
+from sat_scorers.sequences.read import (
+    LETTERS,
+    NONE,
+    read_helpers,
+    read_javascript,
+    read_pick,
+    read_stack_program,
+)
 from sat_scorers.sequences.terms import LENGTH, grow, write_terms
 from sat_scorers.verdict import Verdict, judged, unanswered
+
+_HELPERS = 10
 
 Sequences = Sequence[Sequence[int]]
 
@@ -63,7 +72,13 @@ def grade_javascript(expected: Sequences, reply: str) -> Verdict:
     if code is None:
         return unanswered("a code block that defines next(terms)")
     seeds = json.dumps([list(terms[:2]) for terms in expected])
-    result = run_javascript(_HARNESS % (code, seeds, LENGTH))
+    helpers = read_helpers(reply)
+    for _ in range(1 + _HELPERS):  # The engine tells exactly what the code needs from elsewhere.
+        result = run_javascript(_HARNESS % (code, seeds, LENGTH))
+        missing = re.fullmatch(r"ReferenceError: ([\w$]+) is not defined", result.text)
+        if not missing or missing[1] not in helpers:
+            break
+        code = "\n".join([*helpers.pop(missing[1]), code])
     try:
         made = json.loads(result.text) if result.ok else None
     except (ValueError, RecursionError):

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 from sat_scorers import prose
 from sat_scorers.answers import lineup
+from sat_scorers.answers.code import declarations, last_block, last_definition
 from sat_scorers.answers.lineup import LETTERS, NONE, read_pattern
 from sat_scorers.answers.marks import ANSWER, last_marked
 from sat_scorers.answers.markup import plain, without_reasoning
 from sat_scorers.answers.program import marked_program
+from sat_scorers.answers.turns import own_part
 
-__all__ = ["LETTERS", "NONE", "read_pattern", "read_pick", "read_stack_program", "read_yes_no"]
+__all__ = ["LETTERS", "NONE", "read_pattern", "read_pick", "read_yes_no"]
 
 
 def read_pick(text: str, choices: Sequence[Sequence[int]] = ()) -> int | None:
@@ -24,7 +26,25 @@ def read_yes_no(text: str) -> bool | None:
     return last_marked(plain(text), ANSWER, lineup.head_yes_no, lineup.YES_NO_ECHO, unmarked)
 
 
+def _program(text: str) -> str | None:
+    return marked_program(text) or prose.reader(prose.program)(text)
+
+
 def read_stack_program(text: str) -> str | None:
-    text = without_reasoning(text)
-    words = marked_program(text) or prose.reader(prose.program)(text)
+    words = _program(own_part(without_reasoning(text), _program))
     return None if not words or words.lower() in ("none", "n/a") else words
+
+
+def _code(text: str) -> str | None:
+    block = last_block(text)
+    return prose.reader(last_definition)(text) if block is None else block or None
+
+
+def read_javascript(text: str) -> str | None:
+    """The last code block that defines `next`, or else its last definition in running text."""
+    return _code(own_part(without_reasoning(text), _code))
+
+
+def read_helpers(text: str) -> dict[str, list[str]]:
+    """The lines of JavaScript with which the reply declares each name."""
+    return declarations(own_part(without_reasoning(text), _code))

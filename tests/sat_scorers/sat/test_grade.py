@@ -11,7 +11,13 @@ from sat_scorers.sat.grade import grade_decision, grade_search, grade_translatio
 from sat_scorers.sat.notation import write_cnf, write_values
 from sat_scorers.sat.solver import solve
 
-CASES = Path(__file__).parents[1].joinpath("replies.jsonl").read_text().splitlines()
+LINES = Path(__file__).parents[1].joinpath("replies.jsonl").read_text("utf-8").splitlines()
+# The test of the `grade` command has the records in other shapes too.
+CASES = [
+    case
+    for case in map(json.loads, LINES)
+    if isinstance(case.get("clauses"), list) and case["reply"] is not None
+]
 GRADERS = {"decision": grade_decision, "translate": grade_translation}
 FOODS = ["pie", "ice cream", "fish and chips", "crêpes", "shepherd's pie"]
 LITERALS = st.sampled_from([sign * v for v in range(1, 6) for sign in (1, -1)])
@@ -27,12 +33,11 @@ def models(clauses):
     return [values for values in every if holds(clauses, values)]
 
 
-@pytest.mark.parametrize("case", list(map(json.loads, CASES)), ids=lambda case: case["why"])
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["why"])
 def test_reference_replies(case):
     clauses = case["clauses"]
-    formula = Formula(
-        clauses, highest_variable(clauses), bool(models(clauses)), case.get("items", ())
-    )
+    n_vars = case.get("n_vars", highest_variable(clauses))
+    formula = Formula(clauses, n_vars, bool(models(clauses)), case.get("items", ()))
     grade = GRADERS.get(case["task"].rpartition("_")[2], grade_search)
     assert grade(formula, case["reply"]).outcome == case["expected"]
 

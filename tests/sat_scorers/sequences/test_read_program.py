@@ -2,8 +2,7 @@
 
 import pytest
 
-from sat_scorers.answers.program import read_javascript
-from sat_scorers.sequences.read import read_stack_program
+from sat_scorers.sequences.read import read_javascript, read_stack_program
 
 PROGRAMS = ["+", "*", "-", "+ 2 *", "* 2 +", "- 3 -", "* dup *", "2 * *", "dup 2 % bgtz 2 2 /"]
 SHAPES = [
