@@ -42,7 +42,7 @@ def _explain(
     return replace(
         LINEUP,
         name="sequence_explain",
-        version=1,
+        version=2,
         instructions="",
         pose=lambda p: fill(
             templates["alice"],

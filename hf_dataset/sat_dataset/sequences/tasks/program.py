@@ -55,7 +55,7 @@ def _program(language: str = "stack") -> Task[Lineup]:
     rules, grade = _LANGUAGES[language]
     return Task(
         name="sequence_program",
-        version=1,
+        version=2,
         subset=LINEUPS,
         instructions=f"{_PROGRAM}\n\n{rules}",
         heading=EXAMPLES,
