@@ -49,11 +49,11 @@ def grade_record(record: object, source: Source) -> dict[str, Any]:
         raise record
     if not isinstance(record, dict):
         raise InputError("must be a JSON object with 'task' and 'reply'.")
-    for name in ("task", "reply"):
-        if not isinstance(record.get(name), str):
+    for name, kind in (("task", str), ("reply", str | None)):
+        if name not in record or not isinstance(record[name], kind):
             raise InputError(f"needs {name!r}, as text.")
     task = find_variant(record["task"], {"language": record.get("language")})
-    verdict = task.grade(_problem(task, record, source), record["reply"])
+    verdict = task.grade(_problem(task, record, source), record["reply"] or "")
     return {
         "task": record["task"],
         **({"id": record["id"]} if isinstance(record.get("id"), str | int) else {}),

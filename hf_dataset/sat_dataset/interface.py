@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 
 from sat_dataset.catalogue import TASKS, find_variant, subsets_of
-from sat_dataset.problem import Problem, Row
+from sat_dataset.problem import Problem, Row, as_list
 from sat_dataset.store.tables import as_dataset
 from sat_dataset.subset import Ladder, Subset
 from sat_dataset.task import Task
@@ -86,7 +86,8 @@ def _typed(task: Task[Any], row: Row) -> Row:
     """Arrow checks the types, and turns a data frame's arrays into lists."""
     names = {f.name for f in fields(task.subset.problem) if row.get(f.name) is not None} - {"id"}
     columns = [column for column in task.subset.schema if column.name in names]
-    return dict(pa.array([row], pa.struct(columns)).to_pylist()[0])
+    lists = {column.name: as_list(row[column.name]) for column in columns if column.type.num_fields}
+    return dict(pa.array([{**row, **lists}], pa.struct(columns)).to_pylist()[0])
 
 
 def problem_of(task: Task[Any], row: Any) -> Problem:

@@ -1,10 +1,22 @@
 """A row, as it is stored and as the frameworks pass it around, and the problem that it holds."""
 
+import json
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, Self, TypeVar
 
 Row = Mapping[str, Any]
+
+MAX_JSON_CHARACTERS = 2_000_000
+
+
+def as_list(value: Any) -> Any:
+    """A list that may be written as JSON text, as in Inspect's logs and in spreadsheets."""
+    if isinstance(value, str) and len(value) <= MAX_JSON_CHARACTERS:
+        with suppress(ValueError, RecursionError):
+            return json.loads(value)
+    return value
 
 
 @dataclass(frozen=True, kw_only=True)

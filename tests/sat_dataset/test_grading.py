@@ -53,6 +53,8 @@ def test_a_row_is_found_by_its_id(name, task, subset, mark):
     [
         {"task": "3sat_decision", "clauses": [[1], [-1.0]], "reply": "no", "language": "en"},
         {"task": "sat_menu", "clauses": [[-1]], "items": ["寿司", "tea"], "reply": "{寿司: 0}"},
+        {"task": "3sat_search", "clauses": "[[1]]", "n_vars": 2.0, "reply": "ANSWER: [1, -2]"},
+        {"task": "sat_menu", "clauses": "[[1]]", "items": '["tea"]', "reply": "{tea: 1}"},
         {"task": "sequence_lineup", "problem": CODE, "reply": "MATCH: C"},
         {"task": "sequence_program", "problem": CODE, "reply": "PROGRAM: -"},
         {"task": "sequence_program", "language": "js", "problem": CODE, "reply": JS},
@@ -68,7 +70,8 @@ def test_a_record_may_hold_the_problem_itself(record):
     ("keys", "message"),
     [
         ({}, "needs 'id' or 'clauses'"),
-        ({"reply": None}, "needs 'reply'"),
+        ({"reply": 5}, "needs 'reply'"),
+        ({"clauses": [[1, 3]], "n_vars": 2}, "'n_vars' must be a whole number from 3"),
         ({"task": "sudoku"}, "Valid values: 3sat_search"),
         ({"task": "sat_menu_js"}, "Unknown task"),
         ({"id": "paper-0"}, "has no row 'paper-0'"),
@@ -76,7 +79,7 @@ def test_a_record_may_hold_the_problem_itself(record):
         ({"clauses": [[1, 0]]}, "other than 0"),
         ({"clauses": [[1.5, float("inf")]]}, "whole numbers"),
         ({"clauses": [[True]]}, "whole numbers"),
-        ({"clauses": "[[1]]"}, "must be lists"),
+        ({"clauses": "[[1]"}, "must be lists"),
         ({"clauses": [[10**12]]}, "past the limit"),
         ({"clauses": [[1, 2]], "items": ["pie"]}, "food for each variable, 2 here"),
         ({"clauses": [[1, 2]], "items": ["pie", "Pie"]}, "food for each variable, 2 here"),
@@ -91,7 +94,9 @@ def test_a_bad_record_is_an_error_with_its_cause(keys, message):
 
 @given(
     st.sampled_from(["3sat_search", "sat_menu", "sequence_lineup", "sequence_program"]),
-    st.dictionaries(st.sampled_from(["id", "clauses", "items", "problem", "language"]), VALUES),
+    st.dictionaries(
+        st.sampled_from(["id", "clauses", "items", "n_vars", "problem", "language"]), VALUES
+    ),
 )
 def test_any_values_give_a_verdict_or_a_short_error(task, keys):
     try:

@@ -29,7 +29,8 @@ def test_the_bundled_seed_gives_the_rows_and_prompts_of_the_eval():
 
 
 def test_a_row_serves_any_task_on_its_kind_of_problem():
-    for row in (ROWS[0], ROW, ROWS.to_pandas().drop(columns="problem").iloc[0]):
+    logged = ROW | {"clauses": json.dumps(ROW["clauses"])}
+    for row in (ROWS[0], ROW, logged, ROWS.to_pandas().drop(columns="problem").iloc[0]):
         assert prompt("3sat_search", row) == ROWS[0]["prompt"]
         verdict = grade("sat_menu", row, baselines.answer("solver", prompt("sat_menu", row)))
         assert (type(verdict), verdict.outcome) == (Verdict, "correct")

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 import pyarrow as pa
 
-from sat_dataset.problem import Problem, Row
+from sat_dataset.problem import Problem, Row, as_list
 from sat_dataset.subset import Size
 from sat_scorers.answers.spans import key
-from sat_scorers.errors import InputError
+from sat_scorers.errors import InputError, whole_number
 from sat_scorers.sat.formula import MAX_CLAUSES, MAX_LITERALS, MAX_VARS, Formula, highest_variable
 from sat_scorers.sat.solver import Undecided, solve
 
@@ -61,8 +60,7 @@ class Instance(Formula, Problem):
 
 def given(record: Row, menu: bool) -> Instance | None:
     """The record's `clauses`, with their label from MiniSAT."""
-    clauses: Any = record.get("clauses")
-    items: Any = record.get("items") if menu else []
+    clauses, items = as_list(record.get("clauses")), as_list(record.get("items")) if menu else []
     if clauses is None:
         return None
     if not (isinstance(clauses, list) and clauses and all(map(_is_clause, clauses))):
@@ -75,6 +73,10 @@ def given(record: Row, menu: bool) -> Instance | None:
         raise InputError(
             f"'clauses' is past the limit of {MAX_VARS:,} variables, {MAX_CLAUSES:,} clauses "
             f"or {MAX_LITERALS:,} literals."
+        )
+    if (stated := record.get("n_vars")) is not None:  # The last variables may be in no clause.
+        n_vars = whole_number(
+            "'n_vars'", int(stated) if _is_literal(stated) else stated, n_vars, MAX_VARS
         )
     if menu:
         is_text = isinstance(items, list) and all(
