@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from inspect_sat.tasks import *
 
 __all__ = [
+    "horizon",
     "sat_menu",
     "sat_menu_decision",
     "sat_menu_proof",

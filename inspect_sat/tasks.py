@@ -208,3 +208,20 @@ def sequence_program(
 ) -> Task:
     """Write the rule of the examples as a program, in the stack language or as `js`."""
     return _task("sequence_program", locals())
+
+
+@task
+def horizon(
+    *,
+    ladder: str = "3sat_proof",
+    fresh_seed: int | str | None = None,
+    precision: float = 1.25,
+    budget: int | None = None,
+    max_size: int | None = None,
+) -> Task:
+    """Find `n50`, the size at which the model solves half, by choosing sizes as it goes."""
+    arguments = dict(locals())
+    from inspect_sat.adapter.horizon import assemble
+
+    with without_traceback():
+        return assemble(arguments)

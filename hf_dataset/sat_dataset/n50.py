@@ -28,15 +28,19 @@ class N50(NamedTuple):
 
 def _fit(sizes: Floats, trials: Floats, successes: Floats) -> Floats:
     """For each row of counts by size, the log-odds at each size, by Newton's method."""
-    design = np.stack([np.ones(len(sizes)), np.log(sizes) - np.log(sizes).mean()], axis=1)
-    weights = np.zeros((len(trials), 2))
+    powers = np.vander(np.log(sizes) - np.log(sizes).mean(), 3, increasing=True)
+    design = powers[:, :2]
+    observed, weights = successes @ design, np.zeros((len(trials), 2))
+    moving = np.arange(len(trials))
     for _ in range(60):
-        p = 0.5 + 0.5 * np.tanh(weights @ design.T / 2)
-        gradient = (successes - trials * p) @ design - _RIDGE * weights
-        hessian = np.einsum("rs,si,sj->rij", trials * p * (1 - p), design, design)
-        step = np.linalg.solve(hessian + _RIDGE * np.eye(2), gradient[..., None])[..., 0]
-        weights += step / np.maximum(1, np.abs(step).max(axis=1, keepdims=True) / 2)
-        if np.abs(step).max() < 1e-9:
+        p = 0.5 + 0.5 * np.tanh(weights[moving] / 2 @ design.T)
+        expected = trials[moving] * p
+        g, h = (observed[moving] - expected @ design - _RIDGE * weights[moving]).T
+        a, b, c = (expected * (1 - p) @ powers + [_RIDGE, 0, _RIDGE]).T
+        step = np.array([c * g - b * h, a * h - b * g]) / (a * c - b * b)
+        length = np.abs(step).max(axis=0)
+        weights[moving] += (step / np.maximum(1, length / 2)).T
+        if not len(moving := moving[length >= 1e-9]):
             break
     return np.asarray(weights @ design.T)
 

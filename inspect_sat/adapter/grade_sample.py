@@ -1,16 +1,20 @@
 """From a finished sample to Inspect's score, and from scores to metrics."""
 
+import math
 from functools import partial
+from statistics import fmean
 from typing import Any
 
 import anyio
+from inspect_ai.log import transcript
 from inspect_ai.scorer import CORRECT, INCORRECT, NOANSWER, SampleScore, Score
 from inspect_ai.solver import TaskState
 
 from inspect_sat.adapter.calls import STOPPED
 from inspect_sat.adapter.metadata import CUT_OFF, REPLIES, ROLES, as_row, is_refusal, turns
+from sat_dataset import n50
 from sat_dataset.catalogue import find_subset, find_task
-from sat_dataset.metrics import Result, measures, summarise
+from sat_dataset.metrics import N50, Result, measures, summarise, whole_groups
 from sat_dataset.task import OWN, Said, Task
 from sat_scorers.errors import InputError
 from sat_scorers.verdict import Verdict
@@ -45,7 +49,10 @@ async def grade_sample(state: TaskState) -> Score:
     verdict = await anyio.to_thread.run_sync(grade) if task.is_slow else grade()
     roles: dict[str, str] = state.store.get(ROLES, {})
     measure_of = {OWN: "truncated"} | {name: f"truncated_{role}" for name, role in roles.items()}
-    cut_at = {measure_of[name]: at for name, at in _cut_off(state).items() if name in measure_of}
+    # Inspect scores a sample whose request failed only under `score_on_error`, as in `horizon`.
+    is_failed = any(event.event == "error" for event in transcript().events)
+    cut_off = {} if is_failed else _cut_off(state)
+    cut_at = {measure_of[name]: at for name, at in cut_off.items() if name in measure_of}
     found = measures(task.subset, row, verdict)
     found |= {measure: float(measure in cut_at) for measure in measure_of.values()}
     reason = None
@@ -56,10 +63,11 @@ async def grade_sample(state: TaskState) -> Score:
         value=_VALUES[verdict.outcome],
         answer=verdict.answer,
         explanation=verdict.explanation,
-        reason=reason,
+        reason="failed" if is_failed else reason,
         metadata={
             "epoch": state.epoch,
             "measures": found,
+            **({"output_tokens": output.usage.output_tokens} if output.usage else {}),
             **({"cut_at": cut_at} if cut_at else {}),
         },
     )
@@ -75,3 +83,22 @@ def summary(scores: list[SampleScore]) -> dict[str, float]:
     ]
     metrics = summarise(task, subset, results)
     return {name: value for name, value in metrics.items() if name not in ("accuracy", "stderr")}
+
+
+def horizon_summary(scores: list[SampleScore]) -> dict[str, float]:
+    """`horizon`'s metrics. A sample whose request failed counts as wrong, whatever came before."""
+    subset = find_subset((scores[0].sample_metadata or {})["subset"])
+    results, tokens = [], []
+    for sample in scores:
+        row, found = sample.sample_metadata or {}, sample.score.metadata or {}
+        failed = {"accuracy": 0, "failed": 1} if sample.score.reason == "failed" else {"failed": 0}
+        size = row[subset.size.column]
+        results.append(Result(row["cluster"], found["epoch"], size, found["measures"] | failed))
+        tokens += [found["output_tokens"]] if "output_tokens" in found else []
+    pairs = [(size, right) for (size, _), right in whole_groups(subset, results).items()]
+    return {
+        **dict(zip(N50, n50.estimate(pairs) if pairs else [math.nan] * len(N50), strict=True)),
+        "groups": len(pairs),
+        "output_tokens": fmean(tokens or [0]),
+        **{name: fmean(one.measures[name] for one in results) for name in ("truncated", "failed")},
+    }

@@ -27,6 +27,18 @@ def breakdown() -> Metric:
     return compute
 
 
+@metric(scores="unreduced")
+def horizon_metrics() -> Metric:
+    """All of `horizon`'s. It has no accuracy, which its search holds near a half."""
+
+    def compute(scores: list[SampleScore]) -> Value:
+        from inspect_sat.adapter.grade_sample import horizon_summary
+
+        return horizon_summary(scores) if scores else {}
+
+    return compute
+
+
 @scorer(metrics=[accuracy(), stderr(cluster="cluster"), breakdown()])
 def verdict() -> Scorer:
     """Grade a sample of any inspect-sat task from its metadata and messages."""

@@ -1,0 +1,108 @@
+"""`horizon` on a task's ladder: its options, its rows, and the replay of a finished run."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+
+from sat_dataset import horizon
+from sat_dataset.catalogue import TASKS, find_task
+from sat_dataset.horizon import Draw, Outcome, Search, Stop
+from sat_dataset.interface import ladder_of
+from sat_dataset.options import Options, parsed, seed
+from sat_dataset.problem import Row
+from sat_dataset.selection import Selection, logged_options
+from sat_dataset.store.source import open_source
+from sat_dataset.subset import BUNDLED_SEED, Ladder
+from sat_scorers.errors import InputError, check_choice, whole_number
+
+LADDER = "3sat_proof"
+FINEST = 1.02
+
+
+class Reply(NamedTuple):
+    """What the search needs to know of one sample. `tokens` are its input and output together."""
+
+    right: bool
+    failed: bool
+    tokens: int
+
+
+@dataclass(frozen=True)
+class Climb:
+    selection: Selection
+    """Its table is the ladder's first group, whose hash stands for the subset and the seed."""
+    ladder: Ladder
+    seed: int
+    search: Search
+
+    def record(self) -> dict[str, Any]:
+        settings = {key: getattr(self.search, key) for key in ("precision", "budget", "max_size")}
+        return self.selection.record() | {"horizon": {"version": horizon.VERSION, **settings}}
+
+    def rows(self, draw: Draw) -> list[Row]:
+        """One group, with the columns and types that a dataset folder would give it."""
+        rows = self.ladder.draw(self.seed, *draw)
+        return list(pa.Table.from_pylist(rows, self.selection.subset.schema).to_pylist())
+
+
+def _precision(name: str, value: object) -> float:
+    if not isinstance(value, int | float) or not FINEST <= value < math.inf:
+        raise InputError(
+            f"{name} is a factor of {FINEST} or more, such as {horizon.PRECISION}, "
+            f"not {value!r:.60}."
+        )
+    return float(value)
+
+
+def climb_of(given: Options) -> Climb:
+    """From `horizon`'s options. None stands for the default."""
+    name = LADDER if given.get("ladder") is None else str(given["ladder"])
+    check_choice("ladder", name := name.removeprefix("inspect_sat/"), TASKS)
+    task = find_task(name)
+    subset, ladder = ladder_of(task)
+    least, most = ladder.sizes[0], ladder.sizes[-1]
+    kinds: Options = {
+        "precision": _precision,
+        "budget": lambda name, value: whole_number(f"{name}, in tokens,", value, 1),
+        "max_size": lambda name, value: whole_number(name, value, least, most),
+    }
+    rows = subset.group.rows if subset.group else 1
+    search = Search(ladder.sizes, rows, **{"max_size": most} | parsed(kinds, given))
+    options = parsed({"fresh_seed": seed}, given)
+    chosen = options.get("fresh_seed", BUNDLED_SEED)
+    first = pa.Table.from_pylist(ladder.draw(chosen, least, 0), subset.schema)
+    logged = logged_options(task, options, given)
+    selection = Selection(task, options, logged, subset, first, open_source(None, None))
+    return Climb(selection, ladder, chosen, search)
+
+
+def outcome_of(draw: Draw, replies: Sequence[Reply]) -> Outcome:
+    right = all(reply.right and not reply.failed for reply in replies)
+    failed, tokens = sum(reply.failed for reply in replies), sum(reply.tokens for reply in replies)
+    return Outcome(draw.size, right, failed, tokens)
+
+
+def climb_in(record: Mapping[str, Any], fresh_seed: object = None) -> Climb:
+    """From a log's record. A `fresh_seed` replaces the one that it names."""
+    logged = record["options"].get("fresh_seed") if fresh_seed is None else fresh_seed
+    return climb_of({**record["horizon"], "ladder": record["task"], "fresh_seed": logged})
+
+
+def replay(climb: Climb, replies: Mapping[str, Reply]) -> tuple[list[Row], Stop | None]:
+    """The rows that the search asks when it gets these replies, by id, and why it then stops.
+
+    If a reply is missing, the rows end with that round, and there is no reason.
+    """
+    asked, rounds = list[Row](), list[list[Outcome]]()
+    while not isinstance(draws := horizon.next_round(climb.search, rounds), str):
+        groups = {draw: climb.rows(draw) for draw in draws}
+        asked += [row for rows in groups.values() for row in rows]
+        if any(row["id"] not in replies for row in asked):
+            return asked, None
+        rounds.append(
+            [outcome_of(draw, [replies[row["id"]] for row in groups[draw]]) for draw in draws]
+        )
+    return asked, draws
