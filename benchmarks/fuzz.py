@@ -26,8 +26,9 @@ from sat_scorers import InputError, stack
 from sat_scorers.sat import grade
 from sat_scorers.sat.formula import Formula
 from sat_scorers.sat.grade_proof import grade_proof
-from sat_scorers.sequences import read
+from sat_scorers.sequences import parse_expression, read
 from sat_scorers.sequences.grade import grade_stack_program
+from sat_scorers.sequences.grade_expression import grade_expression
 from sat_scorers.sequences.read import read_javascript
 
 COMMON = [*" \n\t,.:;=-*_`~|&#<>()[]{}\"'\\/$01a9é\u0301\ud800\x00٣²", "\n\n", "...", ", ", "**"]
@@ -64,6 +65,9 @@ PROOF += [
 LINEUP = [*MARKUP, "MATCH: ", "PATTERN: ", "A", "(C)", "NONE", "the answer is ", "YES", "only "]
 PROGRAM = [*MARKUP, "PROGRAM: ", "dup ", "* ", "bgtz ", "15 ", "program is", "function next(", "=>"]
 PROGRAM += ["next = ", "export ", "```js\n"]
+EXPRESSION = [*MARKUP, "ANSWER: a", "b", " + ", " % 3", "^", " mod ", "\\frac{", "\\lfloor "]
+EXPRESSION += ["next = ", "f(a, b)", " * ", "2000000"]
+EXPRESSION += [" where ", " (truncated", "equivalently ", "\\pmod{", "\n+ a", "ANSWER: **", "a + b"]
 DIMACS = [*COMMON, "p cnf 3 2\n", "c ", "%", "1 ", "-2 ", "0\n", "999 "]
 YAML = [*COMMON, "bob: ", "{pattern}", "{choices}", "&a ", "*a", "!!", "? ", "---\n", "%", "\\U"]
 RECORD = '{"task": "sat_menu", "reply": "no", '
@@ -112,6 +116,8 @@ PARSERS: dict[str, tuple[Callable[[str], object], list[str]]] = {
     "verdict": (read.read_yes_no, LINEUP),
     "stack reply": (lambda text: grade_stack_program([range(1, 9)], text), PROGRAM),
     "javascript reply": (read_javascript, PROGRAM),
+    "expression reply": (lambda text: grade_expression("b", [[1] * 8], text), EXPRESSION),
+    "expression": (of_a_file(parse_expression.parse), EXPRESSION),
     "stack": (of_a_file(lambda text: stack.run(stack.parse(text), "3/2 7")), PROGRAM),
     "stack values": (of_a_file(stack.parse_stack), DIMACS),
     "dimacs": (of_a_file(lambda text: parse_dimacs(io.StringIO(text), "f")), DIMACS),

@@ -1,0 +1,135 @@
+"""Reading the rule that a reply marks as its answer: all of it, or none."""
+
+import re
+import unicodedata
+
+from sat_scorers.answers.marks import ANSWER, last_marked
+from sat_scorers.answers.markup import with_math
+from sat_scorers.answers.retraction import is_taken_back
+from sat_scorers.errors import InputError
+from sat_scorers.sequences.expression import Expression
+from sat_scorers.sequences.parse_expression import parse
+
+MOST_CHARACTERS = 2_000
+
+_SIGNS = str.maketrans(
+    {
+        **dict.fromkeys("×·⋅∙∗", "*"),
+        **dict.fromkeys("−–‐‑", "-"),
+        **dict.fromkeys("÷∕⁄", "/"),
+        **dict.fromkeys("→↦≡", "="),
+        **dict.fromkeys("$`✓✔✅\u200b\ufe0f", ""),
+        **dict.fromkeys("“”", '"'),
+        **{chr(code): unicodedata.normalize("NFKC", chr(code)) for code in range(0xFF01, 0xFF5F)},
+        **{"²": "^2", "³": "^3", "⌊": " floor(", "⌋": ")", "𝑎": "a", "𝑏": "b", "。": "."},
+    }
+)
+_COMMANDS = {
+    **dict.fromkeys(["cdot", "times", "ast", "*"], "*"),
+    **dict.fromkeys(["bmod", "mod", "%"], " % "),
+    **dict.fromkeys(["frac", "dfrac", "tfrac"], " frac"),
+    **dict.fromkeys(["left", "right", "displaystyle", "quad", "qquad", *",;:! ()[]"], " "),
+    **{size + side: " " for size in ("big", "bigg") for side in ("", "l", "r")},
+    **{"div": "/", "lfloor": " floor(", "rfloor": ")", "{": "(", "}": ")", "_": "_", "\\": "\n"},
+}
+_WRAPPED = re.compile(r"\\(?:text|math|operator)[a-z]{0,6} ?\{([^{}]{0,2000})\}")
+_COMMAND = re.compile(r"\\(?:\\(?=[a-z]{3}))?([a-z]++|.)")
+_DECORATION = re.compile(
+    r"""
+      (?:```|~~~)(?:(?![ab]+\n)[a-z+]{1,12}(?=\n))? | \\boxed\ ?\{
+    | </?(?:b|i|em|strong|code|pre|p)> | <\|[a-z_]{1,20}\|> | </s>
+    """,
+    re.X,
+)
+
+
+def _arithmetic(reply: str) -> str:
+    """The reply with its signs and LaTeX in ASCII, and no fences, tags or openings of boxes."""
+    text = _DECORATION.sub(" ", with_math(reply))
+    text = _WRAPPED.sub(r" \1 ", _WRAPPED.sub(r" \1 ", text))
+    text = _COMMAND.sub(lambda command: _COMMANDS.get(command[1], command[0]), text)
+    return re.sub(r"[^\S\n]+", " ", text.translate(_SIGNS))
+
+
+_PLACEHOLDER = re.compile(r"""[\s*"']*+(?:<(?:the|your|expr)|\.\.\.|…)""")
+_JSON_VALUE = re.compile(r'"([^"\n]*)"(?=\s*(?:\}|, ?\n? ?"\w+":))')
+_ENCLOSED = re.compile(r"""^(\*{1,3}|_{1,2}|["'])(.+?)(?<![ *])\1(?![*\w(])|^<([^<>]+)>""")
+_NAME = re.compile(
+    r"""
+      ^(?: (?:(?:the\ )?(?:rule|expression|next\ term)(?:\ is)?:?\ (?!=))?
+           (?: (?:[a-z]\w*(?:\ term|\ value)?)?\ ?(?:[({\[][\w,+\ -]{1,9}[)}\]])?\ ?(?::?=>?|->) )?
+           \ ?(?:return\b|lambda\ a,\ ?b:)? )
+    """,
+    re.X,
+)
+_WORD = r"\b(?!mod|frac|floor|trunc\b|int\b)[a-z]{3,}+(?!\()"
+_REMARK = re.compile(
+    rf"""
+      [,;]?\ (?:where|with|using|which)\b | [.;]\ (?={_WORD}|it\b) | (?:\#|—|//|\ -)\ ?(?={_WORD})
+    | \ \((?=[^()]*?{_WORD})(?:[^()]|\([^()]*+\))*+\)[ .}}]*$
+    """,
+    re.X,
+)
+_QUALIFIES = re.compile(
+    r"""
+      \b(?:or|if|else|otherwise|unless|except|when|but|then|either|maybe|perhaps|possibly|also
+        |alternativ\w+|actually|instead|wrong|plus|minus|times|add\w*|subtract\w*|multipl\w+
+        |could|might|guess|divided|doubled|halved|squared|negated|absolute)\b
+    | \bmod(?:ulo)?\ [\dab]\b | [<>≤≥±]
+    | \b[ab]\ ?[-+*]\ ?(?:[\d(]|[ab]\b) | [\d)]\ ?[-+*/%]\ ?[ab]\b
+    """,
+    re.X,
+)
+_SAME_AS = r",? ?(?:or,? )?(?:equivalent(?:ly| to)|i\.e\.|that is|simplified)[,:]? ?"
+_RESTATED = re.compile(rf"\({_SAME_AS}(.*)\)(?=\.?$)|{_SAME_AS}")
+_MODULUS = re.compile(r"^(.*)(?:\( ?(?:mod|%) (\w+) ?\)|\\pmod ?\{?(\w+)\}?)$")
+_GOES_ON = re.compile(
+    r"""
+      \(?(?:or|otherwise|else|alternatively|plus|minus|times|mod)\b
+    | [-+*/%=]\ ?(?:[\d(]|[ab]\b|frac)(?:[-+*/%^\ \d(){}]|[ab]\b|mod|frac)*+(?:\.?$|(?<=\ )where|\#)
+    | [+/%]\ ?[\dab(] | [)}]
+    """,
+    re.X,
+)
+_ANOTHER_RULE = re.compile(r"(?=.*[ab])(?=.*[-+*/%])[-+*/%^ ()\dab]+")
+
+
+def _statement(stated: str) -> str | None:
+    """The line that holds the rule, joined to those that carry it on. None if it is only words."""
+    if quoted := _JSON_VALUE.match(stated):
+        return quoted[1]
+    stated = re.split(r"</(?:final_)?answer>|\[/answer\]", stated)[0]
+    lines = filter(None, map(str.strip, stated.split("\n")))
+    text = _ENCLOSED.sub(r"\2\3", next(lines, "")[: 2 * MOST_CHARACTERS])
+    for line in lines:
+        if len(text) > MOST_CHARACTERS:
+            break
+        if re.search(r"[-+/%=({]$|\ \*$", text) or _GOES_ON.match(line):
+            text += " " + line
+        elif _ANOTHER_RULE.fullmatch(line):
+            text += " = " + line
+        else:
+            break
+    return text if re.search(r"\d|[-+*/%|] ?[ab(]|^[ab]\W*$", text) else None
+
+
+def read_expression(reply: str) -> list[Expression]:
+    """The marked rule, in each form that the reply gives it, or nothing if there is no mark.
+
+    Raises `InputError`, with a clause that says why, if what is marked is not one whole rule.
+    """
+    text = last_marked(_arithmetic(reply), ANSWER, _statement, _PLACEHOLDER)
+    if text is None:
+        return []
+    if len(text) > MOST_CHARACTERS:
+        raise InputError(f"it is longer than {MOST_CHARACTERS:,} characters")
+    text = _RESTATED.sub(r" = \1", text)
+    if remark := _REMARK.search(text):
+        if _QUALIFIES.search(text, remark.start()) or is_taken_back(text):
+            raise InputError("the words after it change it or offer another")
+        text = text[: remark.start()]
+    text = _NAME.sub("", text.strip()).strip()
+    text = re.sub(r"(?<!\.)[.;]$", "", text).strip()
+    if text.count("}") > text.count("{"):  # The end of a box.
+        text = text.removesuffix("}").strip().removesuffix(".")
+    return [parse(_MODULUS.sub(r"(\1) % \2\3", form.strip())) for form in text.split("=", 3)]
