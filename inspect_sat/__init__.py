@@ -14,6 +14,7 @@ __all__ = [
     "sat_modulo",
     "sat_translate",
     "sequence_explain",
+    "sequence_expression",
     "sequence_lineup",
     "sequence_program",
     "three_sat_decision",

@@ -211,6 +211,22 @@ def sequence_program(
 
 
 @task
+def sequence_expression(
+    *,
+    subset: str | None = None,
+    split: str = "test",
+    min_size: int | None = None,
+    max_size: int | None = None,
+    fresh_seed: int | str | None = None,
+    dataset: str | None = None,
+    dataset_revision: str | None = None,
+    prompts: str | None = None,
+) -> Task:
+    """State the rule of the examples as an arithmetic expression, of 3 to 40 operators."""
+    return _task("sequence_expression", locals())
+
+
+@task
 def horizon(
     *,
     ladder: str = "3sat_proof",

@@ -20,6 +20,7 @@ _SUBSETS = (
     "sequences.subsets.lineups:LINEUPS",
     "sequences.subsets.quartets:QUARTETS",
     "sequences.subsets.shared:SHARED",
+    "sequences.subsets.expressions:EXPRESSIONS",
 )
 _TASKS = (
     "sat.tasks.search:CLAUSES",
@@ -33,6 +34,7 @@ _TASKS = (
     "sequences.tasks.lineup:LINEUP",
     "sequences.tasks.explain:EXPLAIN",
     "sequences.tasks.program:PROGRAM",
+    "sequences.tasks.expression:EXPRESSION",
 )
 
 
