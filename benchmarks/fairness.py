@@ -1,0 +1,76 @@
+"""Whether `expressions` is fair and its sizes are true: python -m benchmarks.fairness [SEED]
+
+It makes the subset again, from the bundled seed by default, and prints the manual's table.
+"""
+
+import sys
+import time
+from collections import Counter
+from itertools import islice
+from statistics import fmean
+
+import numpy as np
+
+from benchmarks.rivals import evaluator, rivals
+from sat_dataset import grade
+from sat_dataset.rng import Rng
+from sat_dataset.sequences.expressions.baselines import fitted_rule, random_rule, solved_rule
+from sat_dataset.sequences.expressions.generator import make_rule
+from sat_dataset.sequences.subsets.expressions import EXPRESSIONS, RULES, SHIPPED
+from sat_dataset.subset import BUNDLED_SEED
+from sat_scorers.sequences.expression import SEQUENCES, size, usable_sequences, write
+from sat_scorers.sequences.parse_expression import parse
+
+OTHER_RULES = 300
+
+
+def commonest(operators):
+    """The 50 commonest of other rules of this size. Rules that act alike count as one."""
+    value = evaluator(*np.random.default_rng(0).integers(-30, 60, (2, 60)).astype(float))
+    rules = [make_rule(operators, Rng("others", operators, i)) for i in range(OTHER_RULES)]
+    acts = [np.nan_to_num(value(rule), nan=0.5).tobytes() for rule in rules]
+    return [write(rules[acts.index(act)]) for act, _ in Counter(acts).most_common(50)]
+
+
+def findings(row, common):
+    def solves(answer):
+        return grade("sequence_expression", row, f"ANSWER: {answer}").outcome == "correct"
+
+    rule, examples = parse(row["rule"]), np.array(row["examples"])
+    made = islice(usable_sequences(rule), SEQUENCES)
+    found = list(rivals(rule, row["examples"], [s for s in made if list(s) not in row["examples"]]))
+    assert any(passes for _, passes in found), "The search must find the rule itself."
+    return {
+        "Rival": any(not passes for _, passes in found),
+        "Shorter": any(size(rival) < row["size"] for rival, _ in found),
+        "Random": solves(random_rule(examples)),
+        "Linear": solves(fitted_rule(examples)),
+        "Quadratic": solves(fitted_rule(examples, degree=2)),
+        "Commonest": any(map(solves, common)),
+        "Solver": solves(solved_rule(examples)),
+    }
+
+
+def main(seed):
+    draw = EXPRESSIONS.ladder.draw
+    start = time.process_time()
+    draw(seed, 5, 0)
+    print(f"The first problem, with the tables: {time.process_time() - start:.1f} CPU s\n")
+    for operators in SHIPPED:
+        start = time.process_time()
+        rows = [row for index in range(RULES) for row in draw(seed, operators, index)]
+        seconds, common = (time.process_time() - start) / RULES, commonest(operators)
+        found = [findings(row, common) for row in rows]
+        cells = {
+            "Size": operators,
+            "Examples": f"{fmean(len(row['examples']) for row in rows):.0f}",
+            **{name: f"{fmean(one[name] for one in found):.0%}" for name in found[0]},
+            "CPU s": f"{seconds:.2f}",
+        }
+        if operators == SHIPPED[0]:
+            print("|", " | ".join(cells), "|\n" + "|---" * len(cells) + "|")
+        print("|", " | ".join(map(str, cells.values())), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else BUNDLED_SEED)
