@@ -1,16 +1,16 @@
-"""lm-eval's own command line, for releases that do not read the `lm_eval.models` entry point."""
+"""lm-eval's own command line, as `inspect-sat lm-eval`."""
 
 import sys
 
 import lm_eval.models  # noqa: F401 (lm-eval adds its own models only to an empty registry)
 from lm_eval.__main__ import cli_evaluate
-from lm_eval.api.registry import model_registry
+
+from sat_lm_eval_hook import add_model
 
 
 def main(arguments: list[str]) -> None:
-    if "hf-4bit" not in model_registry:
-        # By name, so that torch is imported only if this model is asked for.
-        model_registry.register("hf-4bit", target="sat_lm_eval.hf_4bit:FourBitLM")
+    # Python skips the start-up hook for packages that are only on PYTHONPATH.
+    add_model()
     before, sys.argv = sys.argv, ["inspect-sat lm-eval", *arguments]
     try:
         cli_evaluate()
