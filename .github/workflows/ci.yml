@@ -15,11 +15,14 @@ jobs:
       fail-fast: false
       matrix:
         target: [test, test-wheel, test-local]
+        python: ["3.11"]
+        include:
+          - {target: test, python: "3.15"}
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.11"
+          python-version: ${{ matrix.python }}
           cache: pip
           cache-dependency-path: constraints.txt
       - name: Install the browser for the report's test
