@@ -64,7 +64,7 @@ def check(paths: Sequence[Path], given: Options) -> None:
             continue
         status = _status(log, found)
         refused += status != "OK"
-        words = [log.contestant.model, log.setting.task, *setting_words(log.setting)]
+        words = [log.contestant.model, log.setting.name, *setting_words(log.setting)]
         click.echo(one_line(f"{status} {log.path}: {', '.join([*words, *found.remarks])}."))
         findings = [*found.faults, *found.miscounts]
         more = [f"... and {len(findings) - SHOWN:,} more"] if len(findings) > SHOWN else []

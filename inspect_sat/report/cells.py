@@ -101,14 +101,15 @@ def table(board: list[Standing]) -> list[dict[str, Cell]]:
 
 def ranked_by(board: list[Standing]) -> str:
     """The heading of the column that orders the board."""
-    headings, headline = list(_row(board[0], board)), board[0].run.setting.rows.headline
+    headings, headline = list(_row(board[0], board)), board[0].run.setting.headline
     return next(text for text in headings if text.lower().startswith(headline.replace("_", " ")))
 
 
 def remarks(board: list[Standing]) -> list[str]:
     """What a reader must know before comparing these runs."""
     found = []
-    if len({frozenset(s.overall.rows) for s in board if s.rank}) > 1:
+    rows = {frozenset(s.overall.rows) for s in board if s.rank}
+    if len(rows) > 1 and not board[0].run.setting.horizon:
         found.append("These runs saw different rows. Compare them by the paired differences.")
     if short := [standing.run.name for standing in board if standing.rank is None]:
         found.append(f"Too few rows for a rank: {', '.join(short)}.")

@@ -82,18 +82,29 @@ def _samples(path: Path, setting: Setting, max_tokens: int | None) -> Iterator[t
         if score is None and not errored:
             raise Unusable("is not scored. Run `inspect score --scorer inspect_sat/verdict` on it.")
         measures = score.metadata["measures"] if score and score.metadata else {}
-        tokens = sum(usage.output_tokens for usage in sample.model_usage.values())
-        characters = sum(map(len, _replies(sample)))
+        if errored and setting.horizon:
+            measures = {}
+        usages, characters = sample.model_usage.values(), sum(map(len, _replies(sample)))
+        tokens = sum(usage.output_tokens for usage in usages)
+        read = sum(
+            u.input_tokens + (u.input_tokens_cache_read or 0) + (u.input_tokens_cache_write or 0)
+            for u in usages
+        )
+        costs = [usage.total_cost for usage in usages if usage.total_cost is not None]
+        # Some servers report 0 tokens for every reply.
+        is_counted = usages and not errored and (tokens or not characters)
         record = Sample(
             Problem.of(subset, sample.metadata),
             sample.epoch,
             place,
             {name: float(value) for name, value in measures.items()},
             errored,
-            _truncated(sample, max_tokens),
-            # Some servers report 0 tokens for every reply.
-            None if errored or not sample.model_usage or (characters and not tokens) else tokens,
+            bool(measures.get("truncated", _truncated(sample, max_tokens))),
+            tokens if is_counted else None,
             None if errored else characters,
+            read if is_counted else None,
+            sum(costs) if is_counted and len(costs) == len(usages) else None,
+            sample.output.stop_reason if sample.output.choices else None,
         )
         yield as_row(sample.metadata), record
 

@@ -63,7 +63,7 @@ def csv_row(standing: Standing) -> dict[str, Any]:
     best = _difference(standing.differences[0] if standing.differences else None)
     return {
         "model": run.contestant.model,
-        "task": setting.task,
+        "task": setting.name,
         "setting": _setting(run),
         "rank": standing.rank,
         "samples": len(run.samples),

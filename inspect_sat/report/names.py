@@ -24,8 +24,8 @@ def written(pairs: Pairs) -> list[str]:
 
 def setting_words(setting: Setting) -> list[str]:
     return [
-        setting.subset,
-        *([f"{setting.shots}-shot"] if TASKS[setting.task].worked else []),
+        f"ladder={setting.task}" if setting.horizon else setting.subset,
+        *([f"{setting.shots}-shot"] if TASKS[setting.task].worked and not setting.horizon else []),
         *written(setting.options),
         *(["log-likelihood"] if setting.likelihood else []),
     ]
@@ -34,11 +34,13 @@ def setting_words(setting: Setting) -> list[str]:
 def titles(settings: Iterable[Setting]) -> dict[Setting, str]:
     """The version and the data's hash appear only where nothing else differs."""
     found = {}
-    for words, alike in grouped(set(settings), lambda s: (s.task, *setting_words(s))).items():
+    for words, alike in grouped(set(settings), lambda s: (s.name, *setting_words(s))).items():
         for setting in alike:
             more = []
             if len({other.version for other in alike}) > 1:
                 more.append(f"version {setting.version}")
+            if len({other.horizon for other in alike}) > 1:
+                more.append(f"search version {setting.horizon}")
             if len({other.content_hash for other in alike}) > 1:
                 more.append(f"data {setting.content_hash[:8]}")
             found[setting] = ", ".join([*words, *more])

@@ -40,6 +40,8 @@ class Setting:
     likelihood: bool
     version: int
     content_hash: str
+    horizon: int = 0
+    """The version of `horizon`'s search, where that chose the rows of `task`."""
 
     @classmethod
     def of(
@@ -67,7 +69,18 @@ class Setting:
             likelihood,
             int(record["version"]),
             str(record["content_hash"]),
+            int(record["horizon"]["version"]) if "horizon" in record else 0,
         )
+
+    @property
+    def name(self) -> str:
+        """The task as its user named it."""
+        return "horizon" if self.horizon else self.task
+
+    @property
+    def headline(self) -> str:
+        """The metric that ranks."""
+        return "n50" if self.horizon else self.rows.headline
 
     @property
     def asked(self) -> Task[Any]:
@@ -140,6 +153,10 @@ class Sample:
     truncated: bool | None = None
     tokens: int | None = None
     characters: int | None = None
+    input_tokens: int | None = None
+    cost: float | None = None
+    """In dollars. Like the tokens and the characters, it is of all turns and roles."""
+    stop_reason: str | None = None
 
     def __post_init__(self) -> None:
         needed = () if self.errored and not self.measures else ("accuracy", "answered")

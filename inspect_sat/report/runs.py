@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from inspect_sat.report import names
@@ -33,15 +34,26 @@ def _merge(kept: Kept, samples: list[Sample], log: Log) -> int:
     return before + len(samples) - len(kept)
 
 
+def _contestant(log: Log, searches: list[str | None]) -> Contestant:
+    """Two searches of `horizon` are no shards: together they give a number that neither has."""
+    if log.setting.horizon and log.task_id not in searches:
+        searches.append(log.task_id)
+    if not log.setting.horizon or not (earlier := searches.index(log.task_id)):
+        return log.contestant
+    return replace(log.contestant, public=(*log.contestant.public, ("run", str(earlier + 1))))
+
+
 def read_runs(paths: Sequence[Path]) -> tuple[list[Run], list[str]]:
     """The runs, and notes on what was left out."""
     notes: list[str] = []
     floors: dict[object, Floors] = {}
     merged: dict[tuple[Setting, Contestant], Kept] = defaultdict(dict)
+    searches: dict[tuple[Setting, Contestant], list[str | None]] = defaultdict(list)
     for log in find_logs(paths, notes):
         with skipping(log.path, notes):
             samples = _read(log, floors.setdefault(Floors.key(log.setting), Floors(log.setting)))
-            if repeats := _merge(merged[log.setting, log.contestant], samples, log):
+            contestant = _contestant(log, searches[log.setting, log.contestant])
+            if repeats := _merge(merged[log.setting, contestant], samples, log):
                 notes.append(
                     f"{log.path} repeats {repeats:,} of the samples of an earlier log. "
                     "Each counts once: the later, unless only the earlier was scored."
@@ -62,4 +74,4 @@ def read_runs(paths: Sequence[Path]) -> tuple[list[Run], list[str]]:
         )
         for (setting, contestant), kept in merged.items()
     ]
-    return sorted(runs, key=lambda run: (run.setting, run.name)), notes
+    return sorted(runs, key=lambda run: (not run.setting.horizon, run.setting, run.name)), notes

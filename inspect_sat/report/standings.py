@@ -129,18 +129,27 @@ def _differences(run: Run, above: list[Run], scores: Mapping[Run, Scores]) -> li
     return found
 
 
+def _merit(setting: Setting, scores: Scores) -> tuple[float, float]:
+    """`horizon` holds accuracy near a half, so there "at least" breaks a tie."""
+    if setting.horizon and scores.n50:
+        return scores.n50.value, scores.n50.bound
+    return setting.rows.merit(scores.metrics)
+
+
 def _ranked(runs: list[Run]) -> list[Standing]:
     overall = {run: _scores(run.setting, run.samples) for run in runs}
     usual = median_high(len(scores.rows) for scores in overall.values())
-    has_rank = {run: 2 * len(overall[run].rows) >= usual for run in runs}
-    merit = {run: run.setting.rows.merit(overall[run].metrics) for run in runs}
+    has_rank = {
+        run: bool(run.setting.horizon) or 2 * len(overall[run].rows) >= usual for run in runs
+    }
+    merit = {run: _merit(run.setting, overall[run]) for run in runs}
     order = sorted(runs, key=lambda run: (has_rank[run], merit[run]), reverse=True)
     values = [merit[run] for run in order]
     standings = []
     for place, run in enumerate(order):
         scored = [sample for sample in run.samples if sample.measures]
         own: Scores | None = overall[run]
-        if len(scored) < len(run.samples):
+        if len(scored) < len(run.samples) and not run.setting.horizon:
             own = _scores(run.setting, scored) if scored else None
         known = [sample.truncated for sample in run.samples if sample.truncated is not None]
         standings.append(
@@ -154,7 +163,7 @@ def _ranked(runs: list[Run]) -> list[Standing]:
                 sum(known) if known else None,
                 _mean(sample.tokens for sample in run.samples),
                 _mean(sample.characters for sample in run.samples),
-                _differences(run, order[:place], overall),
+                [] if run.setting.horizon else _differences(run, order[:place], overall),
             )
         )
     return standings
