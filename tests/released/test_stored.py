@@ -14,6 +14,7 @@ from lm_eval.tasks import TaskManager
 import sat_dataset
 from inspect_sat.report import figures
 from sat_dataset import baselines
+from sat_scorers import InputError
 from tests.sat_lm_eval.test_task import Prefers
 from tests.support.runs import command, inspect_sat, metrics_of, run_inspect
 from tests.support.server import model_server
@@ -36,6 +37,11 @@ def test_the_folder_verifies_and_has_the_bundled_rows():
     for subset in ("paper", "twins", "lineups", "quartets"):
         rows = sat_dataset.load(subset, dataset=STORED / "dataset").to_list()
         assert rows[0] == sat_dataset.load(subset)[0]
+
+
+def test_the_folder_says_how_to_add_a_subset_that_it_lacks():
+    with pytest.raises(InputError, match=r"no subset expressions, only paper, .* build "):
+        sat_dataset.load("expressions", dataset=STORED / "dataset")
 
 
 def test_the_folder_gives_the_stored_runs_score():

@@ -131,7 +131,7 @@ def test_unusable_folders_are_refused_by_name(tmp_path):
 
     refused("has no manifest.json")
     small(tmp_path, "lineups")
-    refused("Valid values: lineups")
+    refused("no subset twins, only lineups. Add it with .* --subset twins")
     small(tmp_path, "twins")
     file, manifest = (
         tmp_path / on_disk(tmp_path).entry("twins", "test").file,

@@ -63,9 +63,14 @@ class Source:
 
     def entry(self, subset: str, split: str) -> Split:
         manifest = self.manifest()
-        check_choice(
-            f"subset of {self.name}:", subset, [name for name in manifest if name in SUBSETS]
-        )
+        known = [name for name in manifest if name in SUBSETS]
+        if subset in SUBSETS and subset not in known:
+            raise InputError(
+                f"{self.name} has no subset {subset}, only {', '.join(known) or 'unknown ones'}. "
+                f"Add it with `inspect-sat build --out FOLDER --subset {subset}`, "
+                "or leave out the dataset to use the bundled one."
+            )
+        check_choice(f"subset of {self.name}:", subset, known)
         check_choice(f"split of {subset}:", split, manifest[subset].splits)
         return manifest[subset].splits[split]
 
