@@ -14,11 +14,17 @@ from sat_dataset.selection import options_of, select
 from tests.support.runs import command, metrics_of, run_inspect, scripted
 
 EVERY = [(name, subset) for name, task in TASKS.items() for subset in subsets_of(task)]
+WITHIN_REACH = {"sequence_expression": {"max_size": 4}}
+"""The options that keep a task to where the solver is a ceiling."""
+
+
+def solvable(task, subset):
+    return {"subset": subset, **WITHIN_REACH.get(task, {})}
 
 
 @pytest.mark.parametrize(("task", "subset"), EVERY)
 def test_the_solver_scores_one(task, subset):
-    log = run_inspect(task, "baseline/solver", {"subset": subset}, limit=8)
+    log = run_inspect(task, "baseline/solver", solvable(task, subset), limit=8)
     found = metrics_of(log)
     assert (found["accuracy"], found["answered"], log.eval.task_version) == (
         1,
@@ -37,7 +43,7 @@ def test_the_solver_scores_one(task, subset):
 def test_the_solver_is_right_and_the_floors_answer_across_the_rows(name, subset):
     task = TASKS[name]
     prompt = task.prompter()
-    for row in map(task.problem, select(name, {"subset": subset}).table.to_pylist()[:1100:7]):
+    for row in map(task.problem, select(name, solvable(name, subset)).table.to_pylist()[:1100:7]):
         solver, *floors = (
             task.grade(row, baselines.answer(b, prompt(row))) for b in baselines.BASELINES
         )
