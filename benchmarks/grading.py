@@ -30,6 +30,7 @@ REPLIES = [
     ("sequence_lineup", "reasoning", "Choice (A) has the differences 5 7 8, so no match.\n"),
     ("sequence_lineup", "stuck", "MATCH: maybe (A) "),
     ("sequence_program", "placeholders", "PROGRAM: <the words>\n"),
+    ("sequence_expression", "stuck", "ANSWER: (a + b) \\bmod 5 + "),
 ]
 
 

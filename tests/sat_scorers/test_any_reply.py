@@ -12,6 +12,7 @@ from sat_dataset.catalogue import TASKS, find_task
 from sat_dataset.sat.problem import Instance
 from sat_dataset.sequences.problem import Lineup
 from sat_dataset.sequences.relay_prompts import ASK_AGAIN, DEFAULTS
+from sat_dataset.sequences.subsets.expressions import HiddenRule
 from sat_scorers.sat.formula import Formula
 from sat_scorers.sat.grade import grade_decision, grade_search, grade_translation
 from sat_scorers.sequences.read import (
@@ -31,6 +32,7 @@ TERMS = [1, 2, 3, 5, 8, 13, 21, 34]
 SEQUENCES = Lineup(
     examples=[TERMS] * 2, program_examples=[TERMS] * 2, choices=[TERMS] * 4, answer=0
 )
+RULE, EXPRESSION = HiddenRule(rule="a + b", examples=[TERMS]), TASKS["sequence_expression"]
 
 # Each reader gives None for no answer, and comes with a reply that it can read.
 READERS = {
@@ -43,6 +45,7 @@ READERS = {
     "verdict": (read_yes_no, "ANSWER: NO"),
     "stack": (read_stack_program, "PROGRAM: + 2 *"),
     "javascript": (read_javascript, "```js\nfunction next(t) { return 1; }\n```"),
+    "expression": (lambda text: EXPRESSION.grade(RULE, text).answer, "ANSWER: a + b"),
 }
 PROMPTS = [
     *(
@@ -63,6 +66,7 @@ PROMPTS = [
     ("stack", TASKS["sequence_program"].prompter()(SEQUENCES)),
     ("javascript", find_task("sequence_program", {"language": "js"}).prompter()(SEQUENCES)),
     ("javascript", DEFAULTS["coder"]),
+    ("expression", EXPRESSION.prompter()(RULE)),
 ]
 ECHOES = pytest.mark.parametrize(("name", "prompt"), PROMPTS, ids=[name for name, _ in PROMPTS])
 PIECES = [

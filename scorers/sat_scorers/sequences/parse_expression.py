@@ -9,8 +9,8 @@ MOST_OPERATORS = 200
 MOST_DEPTH = 50
 LARGEST_NUMBER = 1_000_000
 
-_TOKEN = re.compile(r"\*\*|//|[0-9]+|mod|frac|floor|trunc|int|\S")
-_SYNONYMS = {"**": "^", "//": "/", "mod": "%", "int": "trunc"}
+_TOKEN = re.compile(r"\*\*|//|[0-9]+|modulo|p?mod|rem|frac|floor|trunc|int|\S")
+_SYNONYMS = {"**": "^", "//": "/", "modulo": "%", "mod": "%", "rem": "%", "int": "trunc"}
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _STARTS_A_FACTOR = ("a", "b", "frac", "floor", "trunc", *_CLOSERS)
 
@@ -37,7 +37,7 @@ class _Parser:
         node = self.product(depth)
         while operator := self.take("+", "-"):
             node = self.join(operator, node, self.product(depth))
-        return node
+        return self.join("%", node, self.atom(depth)) if self.take("pmod") else node
 
     def product(self, depth: int) -> Expression:
         node = self.factors(depth)
@@ -75,7 +75,7 @@ class _Parser:
         if variable := self.take("a", "b"):
             return variable
         if self.take("frac"):
-            return self.join("/", self.group(depth), self.group(depth))
+            return self.join("/", self.atom(self.deeper(depth)), self.atom(self.deeper(depth)))
         if rounding := self.take("floor", "trunc"):
             node = self.group(depth)
             if not isinstance(node, Operation) or node.operator != "/":

@@ -30,6 +30,7 @@ _COMMANDS = {
     **dict.fromkeys(["frac", "dfrac", "tfrac"], " frac"),
     **dict.fromkeys(["left", "right", "displaystyle", "quad", "qquad", *",;:! ()[]"], " "),
     **{size + side: " " for size in ("big", "bigg") for side in ("", "l", "r")},
+    "pmod": " pmod ",
     **{"div": "/", "lfloor": " floor(", "rfloor": ")", "{": "(", "}": ")", "_": "_", "\\": "\n"},
 }
 _WRAPPED = re.compile(r"\\(?:text|math|operator)[a-z]{0,6} ?\{([^{}]{0,2000})\}")
@@ -37,7 +38,8 @@ _COMMAND = re.compile(r"\\(?:\\(?=[a-z]{3}))?([a-z]++|.)")
 _DECORATION = re.compile(
     r"""
       (?:```|~~~)(?:(?![ab]+\n)[a-z+]{1,12}(?=\n))? | \\boxed\ ?\{
-    | </?(?:b|i|em|strong|code|pre|p)> | <\|[a-z_]{1,20}\|> | </s>
+    | </?(?:b|i|em|strong|code|pre|p|br)> | \\(?:begin|end)\{(?:align|equation)[a-z*]{0,3}\}
+    | (?<!~)~(?=\\) | (?<=\\%)~
     """,
     re.X,
 )
@@ -62,10 +64,11 @@ _NAME = re.compile(
     """,
     re.X,
 )
-_WORD = r"\b(?!mod|frac|floor|trunc\b|int\b)[a-z]{3,}+(?!\()"
+_WORD = r"\b(?!p?mod|rem\b|frac|floor|trunc\b|int\b)[a-z]{3,}+(?!\()"
 _REMARK = re.compile(
     rf"""
-      [,;]?\ (?:where|with|using|which)\b | [.;]\ (?={_WORD}|it\b) | (?:\#|—|//|\ -)\ ?(?={_WORD})
+      [,;]?\ (?:where|with|using|which)\b | [.;]\ (?={_WORD}|it\b) | (?<=\}})\ is\b
+    | [\#—]\ ?(?={_WORD}) | (?://|\ -)\ ?(?={_WORD}\ \w)
     | \ \((?=[^()]*?{_WORD})(?:[^()]|\([^()]*+\))*+\)[ .}}]*$
     """,
     re.X,
@@ -74,20 +77,21 @@ _QUALIFIES = re.compile(
     r"""
       \b(?:or|if|else|otherwise|unless|except|when|but|then|either|maybe|perhaps|possibly|also
         |alternativ\w+|actually|instead|wrong|plus|minus|times|add\w*|subtract\w*|multipl\w+
-        |could|might|guess|divided|doubled|halved|squared|negated|absolute)\b
-    | \bmod(?:ulo)?\ [\dab]\b | [<>≤≥±]
+        |divided|doubled|halved|squared|negated|absolute|swapped|reversed|incorrect|even|odd
+        |not\ (?:right|correct|the\ rule)|(?:using|with)\ (?:floor|python))\b
+    | \bmod(?:ulo)?\ (?:[\dab]|two|three|four|five)\b | [<>≤≥±]
     | \b[ab]\ ?[-+*]\ ?(?:[\d(]|[ab]\b) | [\d)]\ ?[-+*/%]\ ?[ab]\b
     """,
     re.X,
 )
 _SAME_AS = r",? ?(?:or,? )?(?:equivalent(?:ly| to)|i\.e\.|that is|simplified)[,:]? ?"
 _RESTATED = re.compile(rf"\({_SAME_AS}(.*)\)(?=\.?$)|{_SAME_AS}")
-_MODULUS = re.compile(r"^(.*)(?:\( ?(?:mod|%) (\w+) ?\)|\\pmod ?\{?(\w+)\}?)$")
+_MODULUS = re.compile(r"\( ?(?:mod|%) (\w+) ?\)")
 _GOES_ON = re.compile(
     r"""
-      \(?(?:or|otherwise|else|alternatively|plus|minus|times|mod)\b
+      \(?(?:or|otherwise|else|alternatively|plus|minus|times|mod\ [\dab]|if\b.{1,40}\belse)\b
     | [-+*/%=]\ ?(?:[\d(]|[ab]\b|frac)(?:[-+*/%^\ \d(){}]|[ab]\b|mod|frac)*+(?:\.?$|(?<=\ )where|\#)
-    | [+/%]\ ?[\dab(] | [)}]
+    | [+/%^]\ ?(?:[\d(]|[a-z]\b|\w+\() | [-*]\ ?(?:\w*\(\S|[a-z]$) | [)}]
     """,
     re.X,
 )
@@ -127,9 +131,9 @@ def read_expression(reply: str) -> list[Expression]:
     if remark := _REMARK.search(text):
         if _QUALIFIES.search(text, remark.start()) or is_taken_back(text):
             raise InputError("the words after it change it or offer another")
-        text = text[: remark.start()]
+        text = text[: remark.start()].removesuffix("**")
     text = _NAME.sub("", text.strip()).strip()
-    text = re.sub(r"(?<!\.)[.;]$", "", text).strip()
+    text = re.sub(r"(?<!\.)[.;,!]$", "", text).strip()
     if text.count("}") > text.count("{"):  # The end of a box.
         text = text.removesuffix("}").strip().removesuffix(".")
-    return [parse(_MODULUS.sub(r"(\1) % \2\3", form.strip())) for form in text.split("=", 3)]
+    return [parse(form) for form in _MODULUS.sub(r" pmod \1", text).split("=", 3)]
