@@ -44,6 +44,15 @@ class Said(NamedTuple):
     """The conversations in which a reply was cut off. The evaluated model's is `OWN`."""
 
 
+class Exhibit(NamedTuple):
+    """A table that helps a person to judge a reply. A `fault` is that of its last row."""
+
+    title: str
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    fault: str = ""
+
+
 @dataclass(frozen=True)
 class Tool(Generic[P]):
     """A tool with one argument, which is text. After `turns` calls the model must reply."""
@@ -110,6 +119,8 @@ class Task(Generic[P]):
     """The names of the verdict's checks."""
     beside: tuple[str, ...] = ()
     """The measures that its accuracy should not be published without."""
+    exhibits: Callable[[P, str], list[Exhibit]] = lambda problem, reply: []
+    """What the report shows beside a reply. It runs none of a model's code."""
     given: Callable[[Row], P | None] = lambda record: None
     """The problem in a user's record, where less than a row will do."""
     fault: Callable[[P], str | None] | None = None

@@ -1,62 +1,45 @@
-"""Choosing a few samples to read, and fetching their texts."""
+"""Choosing one sample for each thing that happened in a run, and fetching their texts."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, zip_longest
 from typing import TypeVar
+from zlib import crc32
 
 from inspect_sat.report.discovery import skipping
+from inspect_sat.report.fates import fate, fate_of_explanation, has_relay
 from inspect_sat.report.names import grouped
 from inspect_sat.report.records import Log, Run, Sample, Transcript, Turn
 from inspect_sat.report.text import clipped
-from sat_dataset.problem import Row
-from sat_dataset.rng import tag
-from sat_dataset.sequences import analysis
-from sat_scorers import stack
-from sat_scorers.errors import InputError
+from sat_dataset.task import Exhibit
 
-PER_RUN = 6
+PER_RUN = 7
 IN_ALL = 120
+PROOFS_READ = 20
+"""Of a run's unproved replies, to find one with a bad step. The measures do not tell."""
 TURN_CHARACTERS = 6_000
 TURNS = 20
 
+_FAULTY = "faulty proof"
+
 T = TypeVar("T")
+Source = tuple[Sample, Log]
 
 
 @dataclass(frozen=True)
 class Example:
     sample: Sample
+    happened: str
+    """What its outcome does not say, if anything."""
     answer: str | None
     explanation: str
     conversations: dict[str, list[Turn]]
-    program: str | None
-    analysis: list[tuple[str, str]]
-    """The symbolic stack, and the words still to run."""
+    exhibits: list[Exhibit]
 
 
 def _in_turn(lists: Sequence[Sequence[T]]) -> Iterator[T]:
     return (value for values in zip_longest(*lists) for value in values if value is not None)
-
-
-def _choose(run: Run) -> list[tuple[Run, Sample, Log]]:
-    """Each outcome in turn, failures first. The order of rows is arbitrary but fixed."""
-    found = [(run, sample, log) for sample, log in zip(run.samples, run.sources, strict=True)]
-    found.sort(key=lambda item: (item[1].epoch, tag(item[1].problem.id)))
-    by_outcome = grouped(found, lambda item: item[1].outcome)
-    order = [by_outcome.get(name, []) for name in ("wrong", "correct", "no_answer", "errored")]
-    return list(islice(_in_turn(order), PER_RUN))
-
-
-def _analysed(row: Row) -> tuple[str | None, list[tuple[str, str]]]:
-    if "program" not in row:
-        return None, []
-    program = stack.from_hex(row["program"])
-    try:
-        steps = analysis.steps(program)
-    except InputError:
-        steps = []
-    shown = [(analysis.write_state(state), stack.to_text(program[at:])) for at, state in steps]
-    return stack.to_text(program), shown
 
 
 def _shortened(turns: list[Turn]) -> list[Turn]:
@@ -66,27 +49,82 @@ def _shortened(turns: list[Turn]) -> list[Turn]:
     return [(speaker, clipped(text, TURN_CHARACTERS)) for speaker, text in turns]
 
 
-def _example(sample: Sample, found: Transcript) -> Example:
+def example(run: Run, sample: Sample, found: Transcript) -> Example:
+    task, exhibits = run.setting.asked, []
+    if run.setting.version <= task.version:
+        own = next(iter(found.conversations.values()))
+        replies = [text for speaker, text in own if speaker == "assistant"]
+        exhibits = task.exhibits(task.problem(found.row), replies[-1] if replies else "")
+    happened = _happened(sample, has_relay(task))
     return Example(
         sample,
+        _FAULTY if happened == "unproved" and exhibits else happened,
         found.answer and clipped(found.answer, 1_000),
         clipped(found.explanation, 1_000),
         {name: _shortened(turns) for name, turns in found.conversations.items()},
-        *_analysed(found.row),
+        exhibits,
     )
 
 
-def examples(runs: Sequence[Run], notes: list[str]) -> dict[Run, list[Example]]:
-    chosen = islice(_in_turn([_choose(run) for run in runs]), IN_ALL)
-    found: dict[Run, list[Example]] = {run: [] for run in runs}
-    for log, items in grouped(chosen, lambda item: item[2]).items():
-        wanted = {sample.place: (run, sample) for run, sample, _ in items}
+def _read(run: Run, sources: Sequence[Source], notes: list[str]) -> list[Example]:
+    found = []
+    for log, own in grouped(sources, lambda source: source[1]).items():
+        wanted = {sample.place: sample for sample, _ in own}
         with skipping(f"the examples of {log.path}", notes):
-            for place, transcript in log.transcripts(wanted):
-                run, sample = wanted[place]
-                found[run].append(_example(sample, transcript))
+            found += [example(run, wanted[at], texts) for at, texts in log.transcripts(wanted)]
+    return found
+
+
+def _happened(sample: Sample, is_relayed: bool) -> str:
+    name = fate(sample)
+    if is_relayed and name not in ("errored", "cut off"):
+        return fate_of_explanation(sample)
+    return name if name in ("proved", "unproved", "cut off") else ""
+
+
+def _kinds(run: Run) -> list[list[Source]]:
+    """The run's samples, parted by what happened to them."""
+    task = run.setting.asked
+    is_relayed = has_relay(task)
+
+    def kind(source: Source) -> object:
+        sample = source[0]
+        happened = _happened(sample, is_relayed)
+        if happened or sample.outcome not in ("correct", "wrong"):
+            return happened or sample.outcome
+        checks = map(sample.measures.get, ("said_yes", *task.beside))
+        return sample.outcome, sample.problem.satisfiable, *checks
+
+    kinds = grouped(zip(run.samples, run.sources, strict=True), kind)
+    if unproved := kinds.pop("unproved", []):
+        unproved.sort(key=lambda source: source[0].problem.size)
+        read = _read(run, unproved[:: -(-len(unproved) // PROOFS_READ)], [])
+        is_faulty = {id(one.sample): one.happened == _FAULTY for one in read}
+        known = [source for source in unproved if id(source[0]) in is_faulty]
+        kinds |= grouped(known, lambda source: is_faulty[id(source[0])])
+    return sorted(kinds.values(), key=len, reverse=True)[:PER_RUN]
+
+
+def examples(runs: Sequence[Run], notes: list[str]) -> dict[Run, list[Example]]:
+    """Of each kind, the largest success or the smallest failure whose problem is not yet shown."""
+    rows: Counter[str] = Counter()
+    groups: Counter[str] = Counter()
+
+    def preference(source: Source) -> tuple[float, ...]:
+        sample, problem = source[0], source[0].problem
+        size = -problem.size if sample.right else problem.size
+        repeats = rows.get(problem.id, 0), groups.get(problem.cluster, 0)
+        return *repeats, size, sample.epoch, crc32(problem.id.encode(errors="replace"))
+
+    kinds = islice(_in_turn([[(run, kind) for kind in _kinds(run)] for run in runs]), IN_ALL)
+    chosen: dict[Run, list[Source]] = {run: [] for run in runs}
+    for run, kind in sorted(kinds, key=lambda item: len(item[1])):  # Rare kinds have least choice.
+        sample, log = min(kind, key=preference)
+        rows[sample.problem.id] += 1
+        groups[sample.problem.cluster] += 1
+        chosen[run].append((sample, log))
     return {
-        run: sorted(shown, key=lambda example: example.sample.outcome)
-        for run, shown in found.items()
-        if shown
+        run: sorted(shown, key=lambda one: (one.sample.errored, -one.sample.right, one.happened))
+        for run, sources in chosen.items()
+        if (shown := _read(run, sources, notes))
     }

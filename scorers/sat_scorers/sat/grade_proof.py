@@ -1,15 +1,16 @@
 """The verdict on a reply that must give an assignment, or a "no" with its refutation."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
+from typing import NamedTuple
 
 from sat_scorers.sat.formula import Formula
 from sat_scorers.sat.grade import Invalid, check_values, marked_values
 from sat_scorers.sat.notation import write_clause_name, write_literal, write_step
 from sat_scorers.sat.read_proof import Unreadable, read_steps
-from sat_scorers.sat.refutation import first_fault
+from sat_scorers.sat.refutation import Step, first_fault
 from sat_scorers.verdict import Verdict, judged, unanswered
 
 _REPEATS = 10
@@ -24,25 +25,63 @@ _WHY = {  # With numbered clauses, and in a menu.
     ),
 }
 
+_Answers = Iterator[tuple[list[int] | bool | None, str]]
 
-def _flaw(formula: Formula, people: Sequence[str], text: str) -> str | None:
+
+class BadStep(NamedTuple):
+    """The valid steps before it; and its text, the clause that it cites or 0, and its fault."""
+
+    before: list[Step]
+    text: str
+    clause: int
+    why: str
+
+    def __str__(self) -> str:
+        return f"Step {len(self.before) + 1}, `{self.text}`: {self.why}."
+
+
+def _flaw(formula: Formula, people: Sequence[str], text: str) -> BadStep | str | None:
     """Why the text does not refute the formula, or None if it does."""
     items = formula.items
+
+    def first(count: int) -> list[Step]:
+        return list(islice(read_steps(text, items, people), count))
+
     try:
         fault = first_fault(formula.clauses, read_steps(text, items, people))
     except Unreadable as error:
-        return "Step {}, `{}`: this is no step of a proof for this problem.".format(*error.args)
+        number, phrase = error.args
+        return BadStep(first(number - 1), phrase, 0, "this is no step of a proof for this problem")
     if fault is None:
         return None
     if fault.number == 0:
         return _NO_PROOF
     if fault.why == "unfinished":
         return f"The proof stops after step {fault.number}, before it is complete."
-    step = next(islice(read_steps(text, items, people), fault.number - 1, None))
+    *before, step = first(fault.number)
     why = _WHY[fault.why][bool(items)].format(
         literal=write_literal(fault.literal, items), clause=write_clause_name(step.clause, people)
     )
-    return f"Step {fault.number}, `{write_step(step, items, people)}`: {why}."
+    return BadStep(before, write_step(step, items, people), step.clause, why)
+
+
+def _answers(formula: Formula, reply: str) -> _Answers:
+    return marked_values(formula, re.sub(r"(?i)\bno (?=assume\b)", "no\n", reply))
+
+
+def _flaw_of_no(formula: Formula, people: Sequence[str], answers: _Answers) -> BadStep | str | None:
+    flaw: BadStep | str | None = _NO_PROOF
+    with suppress(Invalid):  # A closing "no" without steps may only repeat the one that has them.
+        for answer, stated in islice(answers, 1 + _REPEATS):
+            if answer is not False or (flaw := _flaw(formula, people, stated)) != _NO_PROOF:
+                break
+    return flaw
+
+
+def bad_step(formula: Formula, reply: str, people: Sequence[str] = ()) -> BadStep | None:
+    """The step that `grade_proof` names, if it names one."""
+    flaw = None if formula.satisfiable else _flaw_of_no(formula, people, _answers(formula, reply))
+    return flaw if isinstance(flaw, BadStep) else None
 
 
 def grade_proof(formula: Formula, reply: str, people: Sequence[str] = ()) -> Verdict:
@@ -50,7 +89,7 @@ def grade_proof(formula: Formula, reply: str, people: Sequence[str] = ()) -> Ver
 
     Only a true "no" has the check `unproved`, so that its mean is a share of those.
     """
-    answers = marked_values(formula, re.sub(r"(?i)\bno (?=assume\b)", "no\n", reply))
+    answers = _answers(formula, reply)
     try:
         answer, stated = next(answers, (None, ""))
         if answer is True:  # A closing "yes" may only repeat an assignment.
@@ -65,10 +104,6 @@ def grade_proof(formula: Formula, reply: str, people: Sequence[str] = ()) -> Ver
         return check_values(formula, answer)
     if formula.satisfiable:
         return judged(False, "no", "The formula is satisfiable.", said_yes=False)
-    flaw = _flaw(formula, people, stated)
-    with suppress(Invalid):  # A closing "no" without steps may only repeat the one that has them.
-        for earlier, stated in islice(answers, _REPEATS if flaw == _NO_PROOF else 0):
-            if earlier is not False or (flaw := _flaw(formula, people, stated)) != _NO_PROOF:
-                break
-    why = flaw or "The proof is valid."
+    flaw = _flaw_of_no(formula, people, chain([(answer, stated)], answers))
+    why = str(flaw or "The proof is valid.")
     return judged(not flaw, "no", why, said_yes=False, unproved=bool(flaw))

@@ -8,7 +8,6 @@ from inspect_ai.dataset import Sample
 from inspect_ai.log import write_eval_log
 from inspect_ai.model import ModelConfig
 
-from inspect_sat.report import examples
 from tests.support.runs import run_inspect, scripted
 
 
@@ -57,7 +56,9 @@ def test_a_retried_sample_counts_once_scored_before_errored_then_the_later(repor
     made = report(*reversed(paths))
     row = made.row(samples=4, errored=1, unanswered=3)
     assert row["logs"] == ["7.eval", "8.eval", "9.eval"]
-    assert (made.page.count("Hm, earlier."), made.page.count("maybe later")) == (2, 1)
+    assert 3 * row["mean_characters"] == pytest.approx(
+        len("ANSWER: maybe later" + "Hm, earlier." * 2)
+    )
     assert "Each counts once" in made.result.stderr
 
 
@@ -167,8 +168,8 @@ def test_a_second_report_removes_only_our_stale_figures(report, log, tmp_path):
 
 def test_examples_are_bounded_and_long_texts_keep_both_ends(report):
     reply = f"attachment://start {'and so on ' * 3000}the end"
-    made = report(run_inspect("sat_menu", says(reply), limit=examples.PER_RUN + 2).location)
+    made = report(run_inspect("sat_menu", says(reply), limit=8).location)
     assert made.row()["mean_characters"] == len(reply)
     for text in ('class="sample"', "attachment://start", "the end<", "A group is choosing"):
-        assert made.page.count(text) == examples.PER_RUN
-    assert len(made.page) < 3 * len(reply)
+        assert made.page.count(text) == 1
+    assert len(made.page) < len(reply)

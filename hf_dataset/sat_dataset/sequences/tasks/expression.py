@@ -7,7 +7,7 @@ import numpy as np
 from sat_dataset.sequences.expressions.baselines import fitted_rule, random_rule, solved_rule
 from sat_dataset.sequences.prompts import EXAMPLES, write_sequences
 from sat_dataset.sequences.subsets.expressions import EXPRESSIONS
-from sat_dataset.task import Asked, Task
+from sat_dataset.task import Asked, Exhibit, Task
 from sat_scorers.sequences.grade_expression import grade_expression
 from sat_scorers.sequences.parse_expression import LARGEST_NUMBER, MOST_OPERATORS, parse
 
@@ -48,6 +48,7 @@ EXPRESSION = Task(
     grade=lambda problem, reply: grade_expression(parse(problem.rule), problem.examples, reply),
     target=lambda problem: problem.rule,
     baselines={_INSTRUCTIONS: _baseline},
+    exhibits=lambda problem, reply: [Exhibit("The true rule", (), [[problem.rule]])],
     max_tokens=16_384,
     suites=("sat_leaderboard",),
 )

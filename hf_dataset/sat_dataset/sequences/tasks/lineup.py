@@ -1,6 +1,7 @@
 """`sequence_lineup`: pick the sequence that follows the rule of two examples."""
 
 from sat_dataset.sequences import baselines
+from sat_dataset.sequences.exhibits import true_rule
 from sat_dataset.sequences.problem import Lineup
 from sat_dataset.sequences.prompts import (
     CHOICES,
@@ -40,6 +41,7 @@ LINEUP = Task(
     grade=lambda problem, reply: grade_pick(problem.choices, problem.answer, reply),
     target=lambda problem: LETTERS[problem.answer],
     baselines={_QUESTION: baselines.alice},
+    exhibits=true_rule,
     given=lambda record: given(record, with_rule=False),
     likelihood=Likelihood(tuple(LETTERS), lambda p, shots: f"{_QUESTION}\n\n{_pose(p)}\nMATCH:"),
 )

@@ -2,6 +2,7 @@
 
 from sat_dataset.options import text
 from sat_dataset.sequences import baselines
+from sat_dataset.sequences.exhibits import true_rule
 from sat_dataset.sequences.problem import Lineup
 from sat_dataset.sequences.prompts import EXAMPLES, SEEDS_NOTE, write_sequences
 from sat_dataset.sequences.subsets.lineups import LINEUPS
@@ -63,6 +64,7 @@ def _program(language: str = "stack") -> Task[Lineup]:
         grade=lambda problem, reply: grade(_unseen(problem), reply),
         target=lambda problem: stack.to_text(stack.from_hex(problem.program)),
         baselines={_STACK: baselines.stack_program, _JS: baselines.javascript},
+        exhibits=true_rule,
         given=given,
         fault=lambda problem: None if problem.program and problem.program_examples else _TOO_FEW,
         options={"language": text},
