@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from inspect_sat.report.charts import Chart, Panel, Point, Series
-from inspect_sat.report.curves import against_alpha, hard_region
-from inspect_sat.report.intervals import Measure, amount
+from inspect_sat.report.charts import Chart, Panel, Series
+from inspect_sat.report.curves import hard_region, smoothed
+from inspect_sat.report.intervals import Measure, amount, by_row, right, share
 from inspect_sat.report.names import grouped, setting_words
-from inspect_sat.report.records import Run
+from inspect_sat.report.records import Run, Sample
+from inspect_sat.report.sifting import Reasons, sift
 
 ALPHA = "α (clauses per variable)"
-_WINDOW = "The window moves over four values of α, and the bands are 95% intervals."
 _GOALS = (
     {"3sat_decision": "decision", "3sat_search": "search"},
     {"sat_menu_decision": "decision", "sat_menu": "search"},
@@ -29,51 +29,46 @@ def has_alpha(run: Run) -> bool:
     return run.setting.rows.x_axis == "alpha" and len({s.problem.alpha for s in run.samples}) > 1
 
 
-def _chart(
-    name: str, title: str, subtitle: str, caption: str, runs: Sequence[Run], panel: Panel
+def flat(runs: Sequence[Run]) -> Reasons:
+    without = {run for run in runs if not has_alpha(run)}
+    return {"of runs with one value of α": lambda run, _: run in without}
+
+
+def alpha_chart(
+    name: str,
+    title: str,
+    subtitle: str,
+    caption: str,
+    curves: Mapping[tuple[str, int], Sequence[Sample]],
+    note: str,
+    y: tuple[str, Measure] = ("Accuracy", right),
 ) -> Chart:
-    problems = {s.problem.id: s.problem for run in runs for s in run.samples}.values()
+    """`curves` has the samples of each series, by its label and style."""
+    y_label, measure = y
+    series, methods = [], {}
+    for (label, style), samples in curves.items():
+        cells = grouped(samples, lambda sample: round(sample.problem.alpha or 0, 6))
+        rows = {alpha: list(by_row(cell, measure).values()) for alpha, cell in cells.items()}
+        points, methods[label] = smoothed(rows, share if measure is right else amount)
+        series.append(Series(label, style, points))
+    problems = {s.problem.id: s.problem for samples in curves.values() for s in samples}.values()
     hard = hard_region((problem.alpha or 0, problem.region) for problem in problems)
-    return Chart(
-        name, title, subtitle, f"{caption} {_WINDOW}", "bands", ALPHA, [panel], "alpha", hard
-    )
+    method = " or ".join(sorted(set(methods.values())))
+    caption += f" A point is {method}, and the bands are 95% intervals."
+    panel = Panel(y_label, series, is_share=measure is right)
+    return Chart(name, title, subtitle, caption, "bands", ALPHA, [panel], "alpha", hard, note)
 
 
 def accuracy(runs: Sequence[Run], styles: Mapping[str, int]) -> Iterator[Chart]:
-    if runs := list(filter(has_alpha, runs)):
-        series = [Series(r.name, styles[r.name], against_alpha(r.samples)) for r in runs]
-        caption = "A dip in the hard region is the paper's main finding (its Figures 3 and 4)."
-        yield _chart(
+    if any(map(has_alpha, runs)):
+        kept, note = sift(runs, flat(runs))
+        yield alpha_chart(
             "accuracy-alpha",
             "Accuracy against α",
             runs[0].title,
-            caption,
-            runs,
-            Panel("Accuracy", series),
-        )
-
-
-def lengths(runs: Sequence[Run], styles: Mapping[str, int]) -> Iterator[Chart]:
-    units: dict[str, Measure] = {"tokens": lambda s: s.tokens, "characters": lambda s: s.characters}
-    left = list(filter(has_alpha, runs))
-    for unit, measure in units.items():
-        curves: dict[Run, list[Point]] = {
-            run: points for run in left if (points := against_alpha(run.samples, measure, amount))
-        }
-        left = [run for run in left if run not in curves]
-        if not curves:
-            continue
-        series = [Series(run.name, styles[run.name], points) for run, points in curves.items()]
-        caption = "Does a model write more on harder formulas (the paper's Figures 5 and 12)?"
-        if unit == "characters":
-            caption += " These logs have no token counts, so this counts characters."
-        yield _chart(
-            f"{unit}-alpha",
-            f"Generated {unit} against α",
-            runs[0].title,
-            caption,
-            list(curves),
-            Panel(f"Mean {unit} generated", series, is_share=False),
+            "A dip in the hard region is the paper's main finding (its Figures 3 and 4).",
+            {(run.name, styles[run.name]): samples for run, samples in kept.items()},
+            note,
         )
 
 
@@ -84,14 +79,15 @@ def _compare(
     labels = [label(run) for run in runs]
     if len(set(labels)) < 2:
         return
-    series = [
-        Series(text if labels.count(text) == 1 else run.title, style, against_alpha(run.samples))
+    kept, note = sift(runs)
+    curves = {
+        (text if labels.count(text) == 1 else run.title, style): kept[run]
         for style, (run, text) in enumerate(zip(runs, labels, strict=True))
-    ]
+    }
     words = [[run.setting.task, *setting_words(run.setting)] for run in runs]
     shared = [word for word in words[0] if all(word in other for other in words)]
     subtitle = ", ".join([runs[0].name, *shared])
-    yield _chart(name, title, subtitle, caption, runs, Panel("Accuracy", series))
+    yield alpha_chart(name, title, subtitle, caption, curves, note)
 
 
 def _across_tasks(runs: Sequence[Run], tasks: Mapping[str, str]) -> list[list[Run]]:

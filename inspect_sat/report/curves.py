@@ -1,15 +1,20 @@
 """From samples to the points of a curve."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
 
 from inspect_sat.report.charts import Point
 from inspect_sat.report.intervals import Estimator, Measure, by_row, right, share
 from inspect_sat.report.names import grouped
-from inspect_sat.report.records import Sample
+from inspect_sat.report.records import Run, Sample
 from sat_dataset.metrics import Value
 
 WINDOW = 4
+FULL_WINDOW = 100
+"""The rows that each of the paper's windows needs. The 6,000 of `test` give at least 120."""
+LEAST_GROUPS = 8
+MERGED = f" Neighbouring sizes are merged until they hold {LEAST_GROUPS} pairs or rules."
 
 
 def point(
@@ -22,26 +27,59 @@ def point(
     return Point(x, *estimator(values), len(values))
 
 
-def windowed(cells: Mapping[float, Sequence[Value]], estimator: Estimator) -> list[Point]:
-    """The paper's moving window: the plain mean over each four neighbouring values of alpha.
+def merged(counts: Mapping[float, int], least: float) -> list[list[float]]:
+    """The keys in order, in runs whose counts sum to `least`. What is left joins the last run."""
+    bins: list[list[float]] = []
+    room, left = 0.0, sum(counts.values())
+    for key in sorted(counts):
+        if not bins or (room <= 0 and left >= least):
+            bins.append([])
+            room = least
+        bins[-1].append(key)
+        room, left = room - counts[key], left - counts[key]
+    return bins
 
-    Where that would leave a single point, each value stands alone.
+
+def by_size(run: Run, samples: Iterable[Sample]) -> list[tuple[float, list[Sample]]]:
+    """These of the run's samples at each size, smallest first.
+
+    `horizon` asks many sizes a few times each, so they are merged, alike in all its figures.
     """
-    alphas = sorted(alpha for alpha, values in cells.items() if values)
-    width = WINDOW if len(alphas) > WINDOW else 1
+    asked = grouped({(s.problem.size, s.problem.cluster) for s in run.samples}, lambda key: key[0])
+    counts: dict[float, int] = {size: len(groups) for size, groups in asked.items()}
+    place = {}
+    for sizes in merged(counts, LEAST_GROUPS if run.setting.horizon else 1):
+        mean = math.exp(fmean(map(math.log, sizes), [counts[size] for size in sizes]))
+        place |= dict.fromkeys(sizes, round(mean, 1) if len(sizes) > 1 else sizes[0])
+    return sorted(grouped(samples, lambda sample: place[sample.problem.size]).items())
+
+
+def smoothed(
+    cells: Mapping[float, Sequence[Value]], estimator: Estimator
+) -> tuple[list[Point], str]:
+    """From the rows at each alpha, the points of a curve, and in words what one point is.
+
+    The paper's moving window needs thousands of rows. Fewer go into bins, which grow in size and
+    in number with the square root of the rows.
+    """
+    alphas = sorted(cells)
+    windows = [alphas[start : start + WINDOW] for start in range(len(alphas) - WINDOW + 1)]
     points = []
-    for start in range(len(alphas) - width + 1):
-        window = alphas[start : start + width]
-        values = [Value(v.cluster, v.value, 1 / len(cells[a])) for a in window for v in cells[a]]
-        points.append(Point(fmean(window), *estimator(values), len(values)))
-    return points
-
-
-def against_alpha(
-    samples: Iterable[Sample], measure: Measure = right, estimator: Estimator = share
-) -> list[Point]:
-    cells = grouped(samples, lambda sample: round(sample.problem.alpha or 0, 6))
-    return windowed({a: list(by_row(s, measure).values()) for a, s in cells.items()}, estimator)
+    if len(windows) > 1 and all(sum(len(cells[a]) for a in w) >= FULL_WINDOW for w in windows):
+        for window in windows:
+            values = [
+                Value(c, value, 1 / len(cells[a])) for a in window for c, value, _ in cells[a]
+            ]
+            points.append(Point(fmean(window), *estimator(values), len(values)))
+        return points, "the paper's moving window over four values of α"
+    counts = {alpha: len(values) for alpha, values in cells.items()}
+    least = math.ceil(1.5 * math.sqrt(sum(counts.values()))) if len(alphas) > WINDOW else 1
+    for found in merged(counts, least):
+        values = [value for alpha in found for value in cells[alpha]]
+        points.append(
+            Point(fmean(found, [counts[a] for a in found]), *estimator(values), len(values))
+        )
+    return points, f"a bin of at least {least} rows" if least > 1 else "one value of α"
 
 
 def hard_region(rows: Iterable[tuple[float, str | None]]) -> tuple[float, float] | None:

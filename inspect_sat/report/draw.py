@@ -2,6 +2,7 @@
 
 import io
 import math
+import textwrap
 import warnings
 
 import matplotlib.style
@@ -13,7 +14,8 @@ from matplotlib.patches import Patch
 from inspect_sat.report import marks
 from inspect_sat.report.charts import Chart
 from inspect_sat.report.marks import THRESHOLD, wrapped
-from inspect_sat.report.styles import GREY, HARD_REGION, RC, bar_look, look
+from inspect_sat.report.styles import GREY, HARD_REGION, RC, bar_look, layer_look, look, n50_look
+from inspect_sat.report.text import one_line
 
 WIDTH = 6.0
 """Inches. A narrow figure keeps its text readable on a phone."""
@@ -22,6 +24,7 @@ _MARKS = {
     "bands": marks.bands,
     "points": marks.points,
     "histogram": marks.histogram,
+    "stack": marks.stack,
     "ranking": marks.ranking,
     "matrix": marks.matrix,
 }
@@ -30,16 +33,14 @@ _MARKS = {
 def _legend(chart: Chart) -> list[tuple[Artist, str]]:
     if chart.kind in ("ranking", "matrix"):
         return []
-    styles = {series.label: series.style for panel in chart.panels for series in panel.series}
+    every = [series for panel in chart.panels for series in panel.series]
+    fill = {"histogram": bar_look, "stack": layer_look}.get(chart.kind)
     entries: list[tuple[Artist, str]] = [
-        (
-            Patch(**bar_look(style))
-            if chart.kind == "histogram"
-            else Line2D([], [], **look(style)),
-            wrapped(label, 60),
-        )
-        for label, style in styles.items()
+        (Patch(**fill(style)) if fill else Line2D([], [], **look(style)), wrapped(label, 60))
+        for label, style in {series.label: series.style for series in every}.items()
     ]
+    if any(series.n50 and not series.n50.bound for series in every):
+        entries.append((Line2D([], [], linewidth=4, **n50_look()), "n50, on its 95% interval"))
     if chart.x_scale == "alpha":
         entries.append((Line2D([], [], color=GREY, linewidth=1.1, ls=":"), f"α = {THRESHOLD}"))
     if chart.hard:
@@ -56,22 +57,28 @@ def _grid(chart: Chart) -> tuple[int, int, float]:
     if chart.kind == "ranking":
         lines = max(wrapped(series.label, 24).count("\n") for series in chart.panels[0].series)
         return 1, 1, 0.7 + (0.36 + 0.15 * lines) * len(chart.panels[0].series)
+    if chart.kind == "stack":
+        return count, 1, 0.6 + 1.5 * count
     return count, 1, 3.3 if count == 1 else 0.5 + 2.1 * count
 
 
 def figure(chart: Chart) -> Figure:
     rows, columns, body = _grid(chart)
     entries, subtitle = _legend(chart), wrapped(chart.subtitle, 70)
-    legend_columns = 2 if all(len(label) <= 26 for _, label in entries) else 1
+    longest = max((len(label) for _, label in entries), default=0)
+    legend_columns = 4 if longest <= 9 else 2 if longest <= 26 else 1
+    note = textwrap.wrap(one_line(chart.note), 80, max_lines=8)
+    below = 0.17 * len(note) + 0.1 if note else 0
     lines = sum(label.count("\n") + 1 for _, label in entries)
     head = 0.42 + 0.18 * (subtitle.count("\n") + 1)
-    foot = 0.08 + _LINE * math.ceil(lines / legend_columns)
+    foot = below + 0.08 + _LINE * math.ceil(lines / legend_columns)
     height = head + body + foot
     drawn = Figure(figsize=(WIDTH, height))
     inside = (0.005, foot / height, 0.985, body / height)
     drawn.set_layout_engine("constrained", rect=inside, hspace=0.2 / body * rows)
     drawn.text(0.015, 1 - 0.1 / height, chart.title, va="top", size=13, weight="bold")
     drawn.text(0.015, 1 - 0.36 / height, subtitle, va="top", size=10, color=GREY)
+    drawn.text(0.015, 0.06 / height, "\n".join(note), va="bottom", size=9.5, color=GREY)
     for index, panel in enumerate(chart.panels):
         axes = drawn.add_subplot(rows, columns, index + 1)
         _MARKS[chart.kind](axes, chart, panel)
@@ -84,7 +91,12 @@ def figure(chart: Chart) -> Figure:
     if entries:
         handles, labels = zip(*entries, strict=True)
         legend = drawn.legend(
-            handles, [""] * len(labels), loc="lower center", ncols=legend_columns, borderaxespad=0.1
+            handles,
+            [""] * len(labels),
+            loc="lower center",
+            bbox_to_anchor=(0.5, below / height),
+            ncols=legend_columns,
+            borderaxespad=0.1,
         )
         # Set afterwards, since older matplotlib drops a label that starts with an underscore.
         for text, label in zip(legend.get_texts(), labels, strict=True):

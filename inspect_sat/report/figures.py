@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from inspect_sat.report import alpha_charts, label_charts, task_charts
+from inspect_sat.report import alpha_charts, label_charts, length_charts, size_charts, task_charts
 from inspect_sat.report.charts import COLUMNS, Chart
 from inspect_sat.report.draw import render
 from inspect_sat.report.names import grouped
@@ -13,13 +13,14 @@ from inspect_sat.report.output import as_csv
 from inspect_sat.report.records import Run
 
 COMPARISONS = "Each model against itself"
-_OF_A_SETTING = (
-    task_charts.pairs,
+_BY_SIZE = (size_charts.success, length_charts.against_size, size_charts.proofs)
+# These pool the sizes, which `horizon` chose for each model, so they would not compare its runs.
+_POOLED = (
     alpha_charts.accuracy,
     task_charts.rounds,
     task_charts.relay,
     task_charts.difficulty,
-    alpha_charts.lengths,
+    length_charts.against_alpha,
     label_charts.unsatisfiable,
     label_charts.ratio,
     label_charts.confusion,
@@ -30,7 +31,11 @@ def charts(runs: Sequence[Run]) -> dict[str, list[Chart]]:
     """The charts under their headings, each with a file name of its own."""
     styles = {name: index for index, name in enumerate(sorted({run.name for run in runs}))}
     sections = {
-        title: [chart for make in _OF_A_SETTING for chart in make(alike, styles)]
+        title: [
+            chart
+            for make in (_BY_SIZE if alike[0].setting.horizon else _BY_SIZE + _POOLED)
+            for chart in make(alike, styles)
+        ]
         for title, alike in grouped(runs, lambda run: run.title).items()
     }
     sections[COMPARISONS] = list(alpha_charts.comparisons(runs))

@@ -5,11 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
 
 from inspect_sat.report.charts import Chart, Panel, Point, Series
-from inspect_sat.report.curves import point
+from inspect_sat.report.curves import merged, point
+from inspect_sat.report.fates import has_proofs
 from inspect_sat.report.names import grouped
 from inspect_sat.report.records import Run, Sample
+from inspect_sat.report.sifting import sift
 
 _BINS = 12
+_LEAST_ROWS = 10
 _REGIONS = {"under": "Easy regions", "over": "Easy regions", "hard": "Hard region"}
 LABELS = {True: "satisfiable", False: "unsatisfiable"}
 _SAID = (*LABELS.values(), "no answer")
@@ -20,8 +23,21 @@ def _halvings(sample: Sample) -> float:
     return sample.problem.size - math.log2(sample.problem.model_count or 1)
 
 
+def _against_ratio(samples: Sequence[Sample], width: int) -> list[Point]:
+    cells = grouped(samples, lambda sample: -(_halvings(sample) // width))
+    rows = {key: len({sample.problem.id for sample in cell}) for key, cell in cells.items()}
+    bins = [[sample for key in keys for sample in cells[key]] for keys in merged(rows, _LEAST_ROWS)]
+    return [point(2 ** -fmean(map(_halvings, found)), found) for found in bins]
+
+
 def ratio(runs: Sequence[Run], styles: Mapping[str, int]) -> Iterator[Chart]:
-    counted = {run: [s for s in run.samples if s.problem.model_count] for run in runs}
+    counted, note = sift(
+        runs,
+        {
+            "unsatisfiable": lambda _, sample: not sample.problem.satisfiable,
+            "whose solutions were not counted": lambda _, sample: not sample.problem.model_count,
+        },
+    )
     everything = [_halvings(sample) for samples in counted.values() for sample in samples]
     if not everything:
         return
@@ -31,14 +47,14 @@ def ratio(runs: Sequence[Run], styles: Mapping[str, int]) -> Iterator[Chart]:
         series = []
         for run, samples in counted.items():
             inside = [s for s in samples if _REGIONS.get(s.problem.region or "", "") == title]
-            bins = sorted(grouped(inside, lambda s: -(_halvings(s) // width)).items())
-            if points := [point(2 ** -fmean(map(_halvings, found)), found) for _, found in bins]:
+            if points := _against_ratio(inside, width):
                 series.append(Series(run.name, styles[run.name], points))
         if series:
             panels.append(Panel("Accuracy", series, title))
     caption = (
-        "Satisfiable formulas only. The ratio is the share of all assignments that satisfy the "
-        f"formula (the paper's Figures 3 and 7). Each bin spans a factor of {2**width:,}."
+        "The ratio is the share of all assignments that satisfy the formula (the paper's Figures "
+        f"3 and 7). A bin spans a factor of {2**width:,}, or more to hold {_LEAST_ROWS} rows. "
+        "The bands are 95% intervals."
     )
     yield Chart(
         "accuracy-ratio",
@@ -49,14 +65,17 @@ def ratio(runs: Sequence[Run], styles: Mapping[str, int]) -> Iterator[Chart]:
         "Satisfiability ratio (log scale)",
         panels,
         "log",
+        note=note,
     )
 
 
 def unsatisfiable(runs: Sequence[Run], styles: Mapping[str, int]) -> Iterator[Chart]:
+    if has_proofs(runs[0].setting.asked):
+        return  # The figure of what happened at each size says more.
+    kept, note = sift(runs, {"satisfiable": lambda _, s: s.problem.satisfiable is not False})
     series = [
         Series(run.name, styles[run.name], [point("unsatisfiable", samples)])
-        for run in runs
-        if (samples := [sample for sample in run.samples if sample.problem.satisfiable is False])
+        for run, samples in kept.items()
     ]
     if series:
         caption = (
@@ -71,6 +90,7 @@ def unsatisfiable(runs: Sequence[Run], styles: Mapping[str, int]) -> Iterator[Ch
             "ranking",
             "Accuracy, with its 95% interval",
             [Panel("Accuracy", series)],
+            note=note,
         )
 
 
@@ -87,12 +107,13 @@ def confusion(runs: Sequence[Run], styles: Mapping[str, int]) -> Iterator[Chart]
     if runs[0].samples[0].problem.satisfiable is None:
         return
     any_errored = any(sample.errored for run in runs for sample in run.samples)
+    kept, note = sift(runs)
     panels = []
-    for run in runs:
+    for run, samples in kept.items():
         columns = {
             name: said
             for label, name in LABELS.items()
-            if (said := [_said(s) for s in run.samples if s.problem.satisfiable is label])
+            if (said := [_said(s) for s in samples if s.problem.satisfiable is label])
         }
         series = [
             Series(
@@ -118,4 +139,5 @@ def confusion(runs: Sequence[Run], styles: Mapping[str, int]) -> Iterator[Chart]
         "matrix",
         "The formula is",
         panels,
+        note=note,
     )

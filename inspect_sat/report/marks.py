@@ -4,15 +4,17 @@ import math
 import textwrap
 from itertools import pairwise
 
+import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator, PercentFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator, PercentFormatter
 
 from inspect_sat.report.cells import percent
 from inspect_sat.report.charts import Chart, Panel, Point
-from inspect_sat.report.styles import GREY, HARD_REGION, bar_look, look
+from inspect_sat.report.styles import GREY, HARD_REGION, bar_look, layer_look, look, n50_look
 from inspect_sat.report.text import one_line
 
 THRESHOLD = 4.267
+_ROUND_SIZES = (1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 40, 50, 70, 100, 150, 200, 300, 500, 1_000)
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -36,8 +38,27 @@ def _ratio(value: float, _: object) -> str:
     return f"{value:g}" if power >= -3 else "10" + str(power).translate(_SUPERSCRIPTS)
 
 
-def _x_axis(axes: Axes, chart: Chart, panel: Panel) -> None:
-    xs = sorted({p.x for s in panel.series for p in s.points if not isinstance(p.x, str)})
+def _size_axis(axes: Axes, chart: Chart) -> None:
+    """The same in every panel. Its ticks are the sizes, or round ones where sizes were merged."""
+    series = [one for panel in chart.panels for one in panel.series]
+    ends = [size for panel in chart.panels for span in panel.spans for size in span]
+    xs = sorted([*ends, *(float(p.x) for one in series for p in (*one.points, *one.fit))])
+    span = max(math.log(xs[-1] / xs[0]), 0.5)
+    margin = math.exp(span * 0.05)
+    sizes = sorted({float(point.x) for one in series for point in one.points})
+    if not all(size.is_integer() for size in sizes):
+        sizes = [
+            size for size in _ROUND_SIZES if xs[0] / margin <= size <= xs[-1] * margin
+        ] or sizes
+    ticks = sizes[:1]
+    for size in sizes:
+        if math.log(size / ticks[-1]) > 0.06 * span:
+            ticks.append(size)
+    axes.set_xticks(ticks, [f"{size:g}" for size in ticks])
+    axes.set_xlim(xs[0] / margin, xs[-1] * margin)
+
+
+def _x_axis(axes: Axes, chart: Chart) -> None:
     if chart.x_scale in ("log", "sizes"):
         axes.set_xscale("log")
         axes.xaxis.set_minor_locator(NullLocator())
@@ -46,8 +67,7 @@ def _x_axis(axes: Axes, chart: Chart, panel: Panel) -> None:
         axes.set_xlim(min(lowest / 1.5, 0.09), 1)
         axes.xaxis.set_major_formatter(FuncFormatter(_ratio))
     elif chart.x_scale == "sizes":
-        axes.set_xticks(xs, [f"{x:g}" for x in xs])
-        axes.axhline(0.5, color=GREY, linewidth=0.9, linestyle=":")
+        _size_axis(axes, chart)
     elif chart.x_scale == "whole":
         axes.xaxis.set_major_locator(MaxNLocator(13, steps=[1, 2, 5], integer=True, min_n_ticks=1))
     elif chart.x_scale == "alpha":
@@ -58,17 +78,22 @@ def _x_axis(axes: Axes, chart: Chart, panel: Panel) -> None:
 
 
 def _frame(axes: Axes, chart: Chart, panel: Panel) -> None:
-    _x_axis(axes, chart, panel)
+    _x_axis(axes, chart)
     axes.set_ylabel(panel.y_label)
     axes.grid(axis="y")
     if panel.is_share:
         axes.set_ylim(-0.03, 1.03)
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     else:
-        axes.set_ylim(bottom=0)
+        if panel.is_log:
+            axes.set_yscale("log")
+            axes.yaxis.set_major_locator(LogLocator(subs=(1, 3)))
+            axes.yaxis.set_minor_locator(NullLocator())
+        lowest = min(point.y for series in panel.series for point in series.points)
+        axes.set_ylim(bottom=lowest / 1.5 if panel.is_log else 0)
         axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
     if panel.title:
-        axes.set_title(panel.title, loc="left")
+        axes.set_title(wrapped(panel.title, 56), loc="left")
 
 
 def bands(axes: Axes, chart: Chart, panel: Panel) -> None:
@@ -92,19 +117,45 @@ def points(axes: Axes, chart: Chart, panel: Panel) -> None:
     for index, series in enumerate(panel.series):
         style = look(series.style)
         # Series stand a little apart, so that their bars do not hide each other.
-        shift = (index - (len(panel.series) - 1) / 2) * min(0.05, 0.4 / len(panel.series))
+        shift = (index - (len(panel.series) - 1) / 2) * min(
+            0.12 if stages else 0.05, 0.5 / len(panel.series)
+        )
         xs = [stages.index(p.x) if isinstance(p.x, str) else p.x for p in series.points]
         xs = [x * math.exp(shift / 2) if chart.x_scale == "sizes" else x + shift for x in xs]
         if series.fit:
             fit = {**style, "marker": ""}
             axes.plot([p.x for p in series.fit], [p.y for p in series.fit], **fit)
+        if series.fit or stages:
             style["linestyle"] = ""
+        if series.n50 and not series.n50.bound:
+            size, low, high, _ = series.n50
+            axes.plot([size, size], [-1, 0.5], color=style["color"], linewidth=0.9, linestyle=":")
+            axes.plot([low, high], [0.5, 0.5], color=style["color"], linewidth=5, alpha=0.45)
+            axes.plot([size], [0.5], zorder=4, **n50_look(series.style))
         ys = [p.y for p in series.points]
         axes.errorbar(xs, ys, _errors(series.points), elinewidth=0.9, **style)
     _frame(axes, chart, panel)
+    if any(series.n50 for series in panel.series):
+        axes.axhline(0.5, color=GREY, linewidth=0.9, linestyle=":", zorder=1)
     if stages:
-        axes.set_xticks(range(len(stages)), stages)
-        axes.set_xlim(-0.4, len(stages) - 0.6)
+        axes.set_xticks(range(len(stages)), [wrapped(stage, 15) for stage in stages], fontsize=10)
+        axes.set_xlim(-0.5, len(stages) - 0.5)
+
+
+def stack(axes: Axes, chart: Chart, panel: Panel) -> None:
+    """A bar covers its sizes, and reaches nearly halfway to the next bar."""
+    _frame(axes, chart, panel)
+    lows, highs = np.log(panel.spans).T
+    most = 0.04 * np.ptp(np.log(axes.get_xlim()))
+    reach = [most, *np.minimum(most, (lows[1:] - highs[:-1]) / 2 - most / 14), most]
+    left, right = np.exp(lows - reach[:-1]), np.exp(highs + reach[1:])
+    bottom = np.zeros(len(left))
+    for series in panel.series:
+        shares = np.array([point.y for point in series.points])
+        bars = (part[shares > 0] for part in (left, shares, right - left, bottom))
+        axes.bar(*bars, align="edge", **layer_look(series.style))
+        bottom = bottom + shares
+    axes.set(ylim=(0, 1), yticks=[0, 0.5, 1])
 
 
 def histogram(axes: Axes, chart: Chart, panel: Panel) -> None:

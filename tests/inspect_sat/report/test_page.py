@@ -71,8 +71,9 @@ def test_the_figures_hold_the_frameworks_numbers(made, logs):
         return [float(r["y"]) for r in data(made, pattern) if r["series"] == "baseline/shortcut"]
 
     own = {name: metrics_of(log) for name, log in logs.items()}
-    stages = ("accuracy", "bob_accuracy", "code_accuracy")
-    assert ys("relay-*") == pytest.approx([own["relay"][name] for name in stages])
+    stages = ["accuracy", "bob_accuracy", "bob_control_accuracy", "code_accuracy"]
+    stages += [name for name in ("charlie_on_alice", "charlie_on_bob") if name in own["relay"]]
+    assert ys("relay-*")[: len(stages)] == pytest.approx([own["relay"][name] for name in stages])
     assert ys("accuracy-round-*") == pytest.approx(
         [own["loop"][f"accuracy_round_{k}"] for k in (1, 2)]
     )
@@ -156,7 +157,8 @@ def test_the_page_works_alone_in_a_browser(made, tmp_path, width):
 
         relay = page.locator(".sample", has=page.locator(".role")).first
         relay.locator("summary").first.click()
-        assert "⋯" in relay.locator(".analysis").inner_text()
+        assert "⋯" in relay.locator(".exhibit").last.inner_text()
+        assert "x[n] = " in relay.locator(".exhibit").first.inner_text()
         roles = relay.locator(".role > summary").all_inner_texts()
         assert {"Alice", "Bob", "Charlie, on Alice's pick", "The coder"} <= set(roles)
         relay.get_by_text("Bob", exact=True).click()

@@ -3,7 +3,6 @@ import random
 import pytest
 
 from inspect_sat.report.cells import Cell, n50_cell, percent
-from inspect_sat.report.curves import hard_region, windowed
 from inspect_sat.report.intervals import amount, by_row, difference, share
 from inspect_sat.report.records import Problem, Sample
 from sat_dataset.metrics import Value
@@ -67,21 +66,6 @@ def test_intervals_cover_the_truth_with_correlated_quartets():
         _, low, high = share(rows)
         covered += low <= 0.7 <= high
     assert 925 <= covered <= 975
-
-
-def test_the_window_weighs_four_alphas_equally():
-    sizes = {1: (1, 30), 2: (0, 1), 3: (0, 1), 4: (0, 1), 7: (1, 2), 8: (1, 1)}
-    cells = {a: [Value(f"{a}-{i}", y) for i in range(n)] for a, (y, n) in sizes.items()}
-    found = [(point.x, point.y, point.rows) for point in windowed(cells, share)]
-    assert found == [(2.5, 0.25, 33), (4, 0.25, 5), (5.5, 0.5, 5)]
-    assert [point.x for point in windowed({a: cells[a] for a in (2, 1)}, share)] == [1, 2]
-
-
-def test_the_hard_region_is_where_most_rows_are_hard():
-    cells = {1: "uuu", 2: "uuh", 3: "hhh", 4: "u", 5: "hhh", 6: "hho", 7: "hoo"}
-    rows = [(a, "hard" if c == "h" else "under") for a, cell in cells.items() for c in cell]
-    assert hard_region(rows) == (3, 6)
-    assert hard_region([(1, None), (2, "over")]) is None
 
 
 def test_only_a_perfect_score_reads_100():
