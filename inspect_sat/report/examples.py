@@ -1,27 +1,28 @@
 """Choosing one sample for each thing that happened in a run, and fetching their texts."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, zip_longest
-from typing import TypeVar
+from typing import TypeVar, get_args
 from zlib import crc32
 
 from inspect_sat.report.discovery import skipping
-from inspect_sat.report.fates import fate, fate_of_explanation, has_relay
+from inspect_sat.report.fates import happened
 from inspect_sat.report.names import grouped
-from inspect_sat.report.records import Log, Run, Sample, Transcript, Turn
+from inspect_sat.report.records import Log, Outcome, Run, Sample, Transcript, Turn
 from inspect_sat.report.text import clipped
 from sat_dataset.task import Exhibit
 
-PER_RUN = 7
 IN_ALL = 120
-PROOFS_READ = 20
+PROOFS_READ = 40
 """Of a run's unproved replies, to find one with a bad step. The measures do not tell."""
 TURN_CHARACTERS = 6_000
 TURNS = 20
 
 _FAULTY = "faulty proof"
+_ORDER = get_args(Outcome)
 
 T = TypeVar("T")
 Source = tuple[Sample, Log]
@@ -30,8 +31,8 @@ Source = tuple[Sample, Log]
 @dataclass(frozen=True)
 class Example:
     sample: Sample
+    unit: str
     happened: str
-    """What its outcome does not say, if anything."""
     answer: str | None
     explanation: str
     conversations: dict[str, list[Turn]]
@@ -49,16 +50,17 @@ def _shortened(turns: list[Turn]) -> list[Turn]:
     return [(speaker, clipped(text, TURN_CHARACTERS)) for speaker, text in turns]
 
 
-def example(run: Run, sample: Sample, found: Transcript) -> Example:
+def _example(run: Run, sample: Sample, found: Transcript) -> Example:
     task, exhibits = run.setting.asked, []
     if run.setting.version <= task.version:
         own = next(iter(found.conversations.values()))
         replies = [text for speaker, text in own if speaker == "assistant"]
         exhibits = task.exhibits(task.problem(found.row), replies[-1] if replies else "")
-    happened = _happened(sample, has_relay(task))
+    is_faulty = any(exhibit.fault for exhibit in exhibits)
     return Example(
         sample,
-        _FAULTY if happened == "unproved" and exhibits else happened,
+        run.setting.rows.size.unit,
+        _FAULTY if is_faulty and not sample.truncated else happened(task, sample),
         found.answer and clipped(found.answer, 1_000),
         clipped(found.explanation, 1_000),
         {name: _shortened(turns) for name, turns in found.conversations.items()},
@@ -71,38 +73,32 @@ def _read(run: Run, sources: Sequence[Source], notes: list[str]) -> list[Example
     for log, own in grouped(sources, lambda source: source[1]).items():
         wanted = {sample.place: sample for sample, _ in own}
         with skipping(f"the examples of {log.path}", notes):
-            found += [example(run, wanted[at], texts) for at, texts in log.transcripts(wanted)]
+            found += [_example(run, wanted[at], texts) for at, texts in log.transcripts(wanted)]
     return found
 
 
-def _happened(sample: Sample, is_relayed: bool) -> str:
-    name = fate(sample)
-    if is_relayed and name not in ("errored", "cut off"):
-        return fate_of_explanation(sample)
-    return name if name in ("proved", "unproved", "cut off") else ""
+def _by_bad_step(run: Run, unproved: list[Source]) -> list[list[Source]]:
+    """Some of each size, parted into those whose proof has a bad step and the others."""
+    by_size = sorted(unproved, key=lambda source: source[0].problem.size)
+    tried = by_size[:: math.ceil(len(by_size) / PROOFS_READ)]
+    faulty = [one.sample for one in _read(run, tried, []) if one.happened == _FAULTY]
+    return list(grouped(tried, lambda source: source[0] in faulty).values())
 
 
-def _kinds(run: Run) -> list[list[Source]]:
-    """The run's samples, parted by what happened to them."""
+def _kinds(run: Run) -> Iterator[list[Source]]:
+    """The run's samples, parted by what happened to them, the commonest kind first."""
     task = run.setting.asked
-    is_relayed = has_relay(task)
 
-    def kind(source: Source) -> object:
+    def kind(source: Source) -> tuple[object, ...]:
         sample = source[0]
-        happened = _happened(sample, is_relayed)
-        if happened or sample.outcome not in ("correct", "wrong"):
-            return happened or sample.outcome
-        checks = map(sample.measures.get, ("said_yes", *task.beside))
-        return sample.outcome, sample.problem.satisfiable, *checks
+        words, outcome = happened(task, sample), sample.outcome
+        if outcome in ("no_answer", "errored") or words == "cut off":
+            return (words or outcome,)
+        return words, outcome, sample.problem.satisfiable
 
     kinds = grouped(zip(run.samples, run.sources, strict=True), kind)
-    if unproved := kinds.pop("unproved", []):
-        unproved.sort(key=lambda source: source[0].problem.size)
-        read = _read(run, unproved[:: -(-len(unproved) // PROOFS_READ)], [])
-        is_faulty = {id(one.sample): one.happened == _FAULTY for one in read}
-        known = [source for source in unproved if id(source[0]) in is_faulty]
-        kinds |= grouped(known, lambda source: is_faulty[id(source[0])])
-    return sorted(kinds.values(), key=len, reverse=True)[:PER_RUN]
+    for key, sources in sorted(kinds.items(), key=lambda item: -len(item[1])):
+        yield from _by_bad_step(run, sources) if key[0] == "unproved" else [sources]
 
 
 def examples(runs: Sequence[Run], notes: list[str]) -> dict[Run, list[Example]]:
@@ -124,7 +120,7 @@ def examples(runs: Sequence[Run], notes: list[str]) -> dict[Run, list[Example]]:
         groups[sample.problem.cluster] += 1
         chosen[run].append((sample, log))
     return {
-        run: sorted(shown, key=lambda one: (one.sample.errored, -one.sample.right, one.happened))
+        run: sorted(shown, key=lambda one: (_ORDER.index(one.sample.outcome), one.happened))
         for run, sources in chosen.items()
         if (shown := _read(run, sources, notes))
     }

@@ -6,7 +6,7 @@ from statistics import fmean
 
 from inspect_sat.report.charts import Chart, Panel, Point, Series
 from inspect_sat.report.curves import merged, point
-from inspect_sat.report.fates import has_proofs
+from inspect_sat.report.fates import has_proofs, said
 from inspect_sat.report.names import grouped
 from inspect_sat.report.records import Run, Sample
 from inspect_sat.report.sifting import sift
@@ -94,15 +94,6 @@ def unsatisfiable(runs: Sequence[Run], styles: Mapping[str, int]) -> Iterator[Ch
         )
 
 
-def _said(sample: Sample) -> str:
-    if sample.errored:
-        return "errored"
-    if sample.measures.get("said_yes"):
-        return "satisfiable"
-    said_no = sample.measures.get("decided", sample.measures["answered"])
-    return "unsatisfiable" if said_no else "no answer"
-
-
 def confusion(runs: Sequence[Run], styles: Mapping[str, int]) -> Iterator[Chart]:
     if runs[0].samples[0].problem.satisfiable is None:
         return
@@ -111,17 +102,17 @@ def confusion(runs: Sequence[Run], styles: Mapping[str, int]) -> Iterator[Chart]
     panels = []
     for run, samples in kept.items():
         columns = {
-            name: said
+            name: claims
             for label, name in LABELS.items()
-            if (said := [_said(s) for s in samples if s.problem.satisfiable is label])
+            if (claims := [said(s) for s in samples if s.problem.satisfiable is label])
         }
         series = [
             Series(
                 row,
                 styles[run.name],
                 [
-                    Point(name, said.count(row) / len(said), None, None, said.count(row))
-                    for name, said in columns.items()
+                    Point(name, claims.count(row) / len(claims), None, None, claims.count(row))
+                    for name, claims in columns.items()
                 ],
             )
             for row in (*_SAID, *(["errored"] if any_errored else []))

@@ -11,10 +11,10 @@ _DASHES = ("solid", (0, (5, 1.5)), (0, (1.2, 1.2)), (0, (5, 1.5, 1, 1.5)))
 _LAYERS = (
     ("#9CCBEA", "white", None),
     ("#005A8E", "white", None),
-    ("#F3C15F", "#8A5A00", "////"),
+    ("#FBDD9B", "#7A4F00", "///"),
     ("#D55E00", "white", "xxx"),
-    ("#E4E4E4", "#777777", "..."),
-    ("#F6E3EE", "#A8487D", "\\\\\\\\"),
+    ("#E4E4E4", "#555555", "..."),
+    ("#F6E3EE", "#A8487D", "|||"),
     ("#222222", "white", "---"),
 )
 
@@ -33,7 +33,7 @@ RC: dict[str, Any] = {
     "axes.axisbelow": True,
     "grid.color": "#dddddd",
     "grid.linewidth": 0.6,
-    "hatch.linewidth": 0.6,
+    "hatch.linewidth": 0.9,
     "legend.frameon": False,
     "legend.fontsize": 10,
     "legend.handlelength": 2.8,

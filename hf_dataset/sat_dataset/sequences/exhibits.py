@@ -12,8 +12,8 @@ from sat_scorers.errors import InputError
 
 def true_rule(problem: Lineup, reply: str) -> list[Exhibit]:
     program = stack.from_hex(problem.program)
-    forms = ("\nbut ".join(write_formula(program)), stack.to_text(program))
-    found = [Exhibit("The true rule; x[1] is the first term", ("Formula", "Stack words"), [forms])]
+    forms = [("Formula", "\nbut ".join(write_formula(program))), ("Words", stack.to_text(program))]
+    found = [Exhibit("The true rule; x[1] is the first term", (), [row for row in forms if row[1]])]
     with suppress(InputError):
         steps = analysis.steps(program)
         rows = [(analysis.write_state(state), stack.to_text(program[at:])) for at, state in steps]

@@ -45,7 +45,7 @@ def test_a_faulty_proof_is_found_among_missing_ones_and_ends_at_its_bad_step(tas
     run = made_up(task, TWINS, lambda asked: faulty if asked is row else "ANSWER: no")
     found = {example.happened: example for example in shown(run)}
     assert {name: len(example.exhibits) for name, example in found.items()} == {
-        "": 0,
+        "said unsatisfiable": 0,
         "faulty proof": 1,
         "unproved": 0,
     }
