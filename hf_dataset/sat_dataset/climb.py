@@ -1,25 +1,30 @@
-"""`horizon` on a task's ladder: its options, its rows, and the replay of a finished run."""
+"""`horizon` on a task's ladder: its options, rows and metrics, and the replay of a finished run."""
 
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from sat_dataset import horizon
+from sat_dataset import horizon, n50
 from sat_dataset.catalogue import TASKS, find_task
 from sat_dataset.horizon import Draw, Outcome, Search, Stop
 from sat_dataset.interface import ladder_of
+from sat_dataset.metrics import N50, Result, whole_groups
 from sat_dataset.options import Options, parsed, seed
 from sat_dataset.problem import Row
 from sat_dataset.selection import Selection, logged_options
 from sat_dataset.store.source import open_source
-from sat_dataset.subset import BUNDLED_SEED, Ladder
+from sat_dataset.subset import BUNDLED_SEED, Ladder, Subset
 from sat_scorers.errors import InputError, check_choice, whole_number
 
 LADDER = "3sat_proof"
 FINEST = 1.02
+FAILED = {"accuracy": 0, "failed": 1}
+"""The measures of a sample whose request failed, whatever came before."""
+_SETTINGS = ("precision", "budget", "max_size")
 
 
 class Reply(NamedTuple):
@@ -38,9 +43,12 @@ class Climb:
     seed: int
     search: Search
 
+    def settings(self) -> dict[str, Any]:
+        return {name: getattr(self.search, name) for name in _SETTINGS}
+
     def record(self) -> dict[str, Any]:
-        settings = {key: getattr(self.search, key) for key in ("precision", "budget", "max_size")}
-        return self.selection.record() | {"horizon": {"version": horizon.VERSION, **settings}}
+        own = {"version": horizon.VERSION, **self.settings()}
+        return self.selection.record() | {"horizon": own}
 
     def rows(self, draw: Draw) -> list[Row]:
         """One group, with the columns and types that a dataset folder would give it."""
@@ -85,10 +93,25 @@ def outcome_of(draw: Draw, replies: Sequence[Reply]) -> Outcome:
     return Outcome(draw.size, right, failed, tokens)
 
 
-def climb_in(record: Mapping[str, Any], fresh_seed: object = None) -> Climb:
-    """From a log's record. A `fresh_seed` replaces the one that it names."""
-    logged = record["options"].get("fresh_seed") if fresh_seed is None else fresh_seed
-    return climb_of({**record["horizon"], "ladder": record["task"], "fresh_seed": logged})
+def climb_in(record: Mapping[str, Any], given: Options) -> Climb:
+    """From a log's record. The options that are `given` replace its own."""
+    options = {name: record["horizon"][name] for name in _SETTINGS}
+    options |= {"ladder": record["task"], "fresh_seed": record["options"].get("fresh_seed")}
+    for name in given:
+        check_choice("option of horizon", name, options)
+    return climb_of({**options, **given})
+
+
+def metrics(subset: Subset[Any], results: Sequence[Result]) -> dict[str, float]:
+    """There is no accuracy among them, since the search holds it near a half."""
+    pairs = [(size, right) for (size, _), right in whole_groups(subset, results).items()]
+    tokens = [one.measures["output_tokens"] for one in results if "output_tokens" in one.measures]
+    return {
+        **dict(zip(N50, n50.estimate(pairs) if pairs else [math.nan] * len(N50), strict=True)),
+        "groups": len(pairs),
+        "output_tokens": fmean(tokens or [0]),
+        **{n: fmean(one.measures.get(n, 0) for one in results) for n in ("truncated", "failed")},
+    }
 
 
 def replay(climb: Climb, replies: Mapping[str, Reply]) -> tuple[list[Row], Stop | None]:

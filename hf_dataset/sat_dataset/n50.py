@@ -25,6 +25,11 @@ class N50(NamedTuple):
     high: float
     bound: int
 
+    def __str__(self) -> str:
+        about = {-1: "at most ", 0: "", 1: "at least "}[self.bound]
+        interval = f" ({self.low:.1f} to {self.high:.1f})" if self.low < self.high else ""
+        return f"n50 {about}{self.value:.1f}{interval}"
+
 
 def _fit(sizes: Floats, trials: Floats, successes: Floats) -> Floats:
     """For each row of counts by size, the log-odds at each size, by Newton's method."""

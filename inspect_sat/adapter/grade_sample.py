@@ -1,8 +1,6 @@
 """From a finished sample to Inspect's score, and from scores to metrics."""
 
-import math
 from functools import partial
-from statistics import fmean
 from typing import Any
 
 import anyio
@@ -12,9 +10,9 @@ from inspect_ai.solver import TaskState
 
 from inspect_sat.adapter.calls import STOPPED
 from inspect_sat.adapter.metadata import CUT_OFF, REPLIES, ROLES, as_row, is_refusal, turns
-from sat_dataset import n50
+from sat_dataset import climb
 from sat_dataset.catalogue import find_subset, find_task
-from sat_dataset.metrics import N50, Result, measures, summarise, whole_groups
+from sat_dataset.metrics import Result, measures, summarise
 from sat_dataset.task import OWN, Said, Task
 from sat_scorers.errors import InputError
 from sat_scorers.verdict import Verdict
@@ -85,20 +83,15 @@ def summary(scores: list[SampleScore]) -> dict[str, float]:
     return {name: value for name, value in metrics.items() if name not in ("accuracy", "stderr")}
 
 
+def with_tokens(score: Score) -> dict[str, float]:
+    found = score.metadata or {}
+    return {**found["measures"], **{key: found[key] for key in found.keys() & {"output_tokens"}}}
+
+
 def horizon_summary(scores: list[SampleScore]) -> dict[str, float]:
-    """`horizon`'s metrics. A sample whose request failed counts as wrong, whatever came before."""
-    subset = find_subset((scores[0].sample_metadata or {})["subset"])
-    results, tokens = [], []
+    subset, results = find_subset((scores[0].sample_metadata or {})["subset"]), []
     for sample in scores:
-        row, found = sample.sample_metadata or {}, sample.score.metadata or {}
-        failed = {"accuracy": 0, "failed": 1} if sample.score.reason == "failed" else {"failed": 0}
-        size = row[subset.size.column]
-        results.append(Result(row["cluster"], found["epoch"], size, found["measures"] | failed))
-        tokens += [found["output_tokens"]] if "output_tokens" in found else []
-    pairs = [(size, right) for (size, _), right in whole_groups(subset, results).items()]
-    return {
-        **dict(zip(N50, n50.estimate(pairs) if pairs else [math.nan] * len(N50), strict=True)),
-        "groups": len(pairs),
-        "output_tokens": fmean(tokens or [0]),
-        **{name: fmean(one.measures[name] for one in results) for name in ("truncated", "failed")},
-    }
+        row = sample.sample_metadata or {}
+        found = climb.FAILED if sample.score.reason == "failed" else with_tokens(sample.score)
+        results.append(Result(row["cluster"], 1, row[subset.size.column], found))
+    return climb.metrics(subset, results)

@@ -13,12 +13,11 @@ from inspect_ai.util import display_counter, display_type
 
 from inspect_sat.adapter.assemble import samples_of, solver_of
 from inspect_sat.adapter.scoring import horizon_metrics, verdict
-from inspect_sat.adapter.watch import Watch
+from inspect_sat.adapter.watch import Watch, refuse
 from sat_dataset import n50
 from sat_dataset.climb import Climb, Reply, climb_of, outcome_of
 from sat_dataset.horizon import VERSION, Draw, Outcome, Stop, next_round, pairs_of, tokens_of
 from sat_dataset.options import Options
-from sat_scorers.errors import InputError
 
 STOPPED_BY = "horizon_stopped_by"
 """The key in a finished log's metadata."""
@@ -41,7 +40,6 @@ class _Run:
     rounds: list[list[Outcome]] = field(default_factory=list)
     asked: dict[Draw, list[str]] = field(default_factory=dict)
     replies: dict[str, Reply] = field(default_factory=dict)
-    last_error: str = ""
 
 
 _run: ContextVar[_Run] = ContextVar("horizon")
@@ -55,7 +53,7 @@ class _Start(Hooks):
         _run.set(_Run(data.spec))
 
 
-def reply_of(sample: EvalSample) -> Reply:
+def _reply_of(sample: EvalSample) -> Reply:
     right = sample.scores is not None and sample.scores["verdict"].value == CORRECT
     tokens = sum(usage.total_tokens for usage in sample.model_usage.values())
     return Reply(right, sample.error is not None, tokens)
@@ -69,7 +67,7 @@ def _refuse_flags(spec: EvalSpec) -> None:
         "--sample-id": config.sample_id is not None,
     }
     if given := [flag for flag, is_given in flags.items() if is_given]:
-        raise InputError(
+        refuse(
             f"horizon chooses its own samples, so leave out {' and '.join(given)}. "
             "-T budget=TOKENS makes a run shorter, and -T precision=1.1 more exact."
         )
@@ -83,10 +81,8 @@ class _Source(SampleSource):
     async def sample_complete(self, sample: EvalSample) -> None:
         run, name = _run.get(), str(sample.id)
         if score := (sample.scores or {}).get("verdict"):
-            run.replies[name] = reply_of(sample)
+            run.replies[name] = _reply_of(sample)
             await self._watch.complete_sample(name, 1, {"verdict": SampleScore(score=score)})
-        if sample.error:
-            run.last_error = f" The last error: {sample.error.message:.300}"
 
     async def next_samples(self) -> list[Sample] | None:
         run, climb = _run.get(), self._climb
@@ -94,9 +90,9 @@ class _Source(SampleSource):
             _refuse_flags(run.spec)
             await self._watch.start_task(run.spec, [], 1)
         elif any(name not in run.replies for names in run.asked.values() for name in names):
-            raise InputError(
+            refuse(
                 "horizon needs a score for every sample, so none may be cancelled, and --no-score "
-                f"cannot be used. {_RETRY}{run.last_error}"
+                f"cannot be used. {_RETRY}"
             )
         else:
             replies = {draw: [run.replies[n] for n in names] for draw, names in run.asked.items()}
@@ -116,21 +112,17 @@ class _Source(SampleSource):
         await self._watch.complete_task()
         if stop == "failures":
             failed = sum(reply.failed for reply in run.replies.values())
-            raise RuntimeError(
+            refuse(
                 f"{failed} of {len(run.replies)} requests failed, too many to count as wrong. "
-                f"{_RETRY}{run.last_error}"
+                f"The log has their errors. {_RETRY}"
             )
         run.spec.metadata = {**(run.spec.metadata or {}), STOPPED_BY: stop}
         self._say(run, f"stopped by {stop} ({_REASONS[stop]})")
 
     def _say(self, run: _Run, when: str) -> None:
         subset, pairs = self._climb.selection.subset, pairs_of(run.rounds)
-        value, low, high, bound = n50.estimate(pairs)
-        about = {-1: "at most ", 0: "", 1: "at least "}[bound]
-        interval = f" ({low:.1f} to {high:.1f})" if low < high else ""
+        found, spent = n50.estimate(pairs), f"{tokens_of(run.rounds):,} tokens"
         groups = f"{subset.group.column}s" if subset.group else "problems"
-        found = f"n50 {about}{value:.1f}{interval}"
-        spent = f"{tokens_of(run.rounds):,} tokens"
         display_counter(run.spec.model, f"{found}, {spent}")
         if display_type() != "none":
             line = f"{found} {subset.size.unit}, {len(pairs)} {groups}, {spent}"

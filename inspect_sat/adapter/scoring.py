@@ -14,6 +14,9 @@ from inspect_ai.scorer import (
 )
 from inspect_ai.solver import TaskState
 
+_AT_THE_START = {"n50": float("nan")}
+"""Inspect's display asks before the first score, and warns if the headline is not there."""
+
 
 @metric(scores="unreduced")
 def breakdown() -> Metric:
@@ -22,7 +25,7 @@ def breakdown() -> Metric:
     def compute(scores: list[SampleScore]) -> Value:
         from inspect_sat.adapter.grade_sample import summary
 
-        return summary(scores) if scores else {}
+        return summary(scores) if scores else _AT_THE_START
 
     return compute
 
@@ -34,7 +37,7 @@ def horizon_metrics() -> Metric:
     def compute(scores: list[SampleScore]) -> Value:
         from inspect_sat.adapter.grade_sample import horizon_summary
 
-        return horizon_summary(scores) if scores else {}
+        return horizon_summary(scores) if scores else _AT_THE_START
 
     return compute
 

@@ -3,7 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NoReturn
 
 from inspect_ai.dataset import Sample
 from inspect_ai.log import EvalSpec
@@ -17,6 +17,12 @@ from sat_scorers.errors import InputError
 logger = logging.getLogger(__name__)
 
 
+def refuse(message: str) -> NoReturn:
+    """End a run that has begun."""
+    _rich_traceback_guard = True  # Inspect prints the error with Rich, which then shows no frames.
+    raise InputError(message)
+
+
 class Watch:
     """It stops no sample. One task may run on several models at once, so it keeps them apart."""
 
@@ -28,7 +34,7 @@ class Watch:
         """A retry has the first run's record, which must still hold."""
         first = (task.metadata or {}).get("inspect_sat", self._record)
         if _asked(first) != _asked(self._record):
-            raise InputError(
+            refuse(
                 "The problems or prompts have changed since this run began, so finishing it would "
                 "mix two runs. Put back its files or seed and retry its first log, or start anew."
             )

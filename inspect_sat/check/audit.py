@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from statistics import fmean
 
 from inspect_sat.check.submission import Measures, Submission
-from sat_dataset import cutoffs
-from sat_dataset.metrics import Result, Value, mean_and_error, summarise
+from sat_dataset import climb, cutoffs, n50
+from sat_dataset.metrics import N50, Result, Value, mean_and_error, summarise
 from sat_dataset.options import Options
 from sat_dataset.problem import Row
 from sat_dataset.selection import Selection, select
@@ -59,6 +59,23 @@ def _due(
     return due
 
 
+def _searched(submission: Submission, search: climb.Climb, audit: Audit) -> list[Row]:
+    """The rows that `horizon` asks after the scores that the log claims."""
+    replies = {
+        one.id: climb.Reply(
+            (one.measures or {}).get("accuracy") == 1, one.measures is None, one.tokens
+        )
+        for one in submission.entries
+    }
+    due, stop = climb.replay(search, replies)
+    audit.remarks += [f"{name}={x}" for name, x in search.settings().items() if x is not None]
+    if stop in (None, "failures") or submission.epochs > 1:
+        audit.faults.append("The search would not have ended so after these replies.")
+    else:
+        audit.remarks.append(f"stopped by {stop} after {len(due):,} rows")
+    return due
+
+
 def _row_faults(submission: Submission, due: Sequence[Row]) -> Iterator[str]:
     found = Counter((entry.id, entry.epoch) for entry in submission.entries)
     wanted = [(row["id"], epoch) for row in due for epoch in range(1, submission.epochs + 1)]
@@ -76,23 +93,40 @@ def _differences(claimed: Measures, true: Measures) -> Iterator[str]:
             yield f"{name} is {value:.6g}, but should be {true[name]:.6g}"
 
 
-def _metrics(selection: Selection, results: Mapping[str, list[Result]]) -> Measures:
+def _metrics(
+    selection: Selection, results: Mapping[str, list[Result]], every: Sequence[Result]
+) -> Measures:
     """As the frameworks have them: a row's epochs are averaged first."""
-    every = [result for epochs in results.values() for result in epochs]
     rows = [Value(r[0].cluster, fmean(e.measures["accuracy"] for e in r)) for r in results.values()]
     accuracy, stderr = mean_and_error(rows)
     found = summarise(selection.task, selection.subset, every)
     return found | {"accuracy": accuracy, "stderr": stderr}
 
 
+def _remarks(headline: str, true: Measures) -> Iterator[str]:
+    """The numbers to publish, and what they should not be published without."""
+    if "accuracy" in true:
+        name = headline if headline in true.keys() - N50 else "accuracy"
+        yield f"{name} {true[name]:.3f}"
+    if not math.isnan(true.get("n50", math.nan)):
+        yield str(n50.N50(true["n50"], true["n50_low"], true["n50_high"], int(true["n50_bound"])))
+    share = true["truncated"] if "truncated" in true else 1 - true["answered"]
+    if cutoffs.is_many(share, 1):
+        yield f"{share:.0%} {'cut off' if 'truncated' in true else 'unanswered'}"
+    if true.get("failed"):
+        yield f"{true['failed']:.1%} failed"
+
+
 def audit(submission: Submission, given: Options, shards: Collection[str]) -> Audit:
     """`shards` holds the ids that other logs of the same run have asked."""
     found = Audit(faults=[f"In every sample, {words}." for words in submission.departures])
-    selection = _selection(submission, given)
-    subset, table = selection.subset, selection.table.to_pylist()
+    search = climb.climb_in(submission.record, given) if "horizon" in submission.record else None
+    selection = search.selection if search else _selection(submission, given)
     if selection.record()["content_hash"] != submission.record["content_hash"]:
         found.faults.append("Its problems are not those of these options. Is the seed the same?")
-    due = _due(submission, table, shards, found)
+    subset = selection.subset
+    table = _searched(submission, search, found) if search else selection.table.to_pylist()
+    due = table if search else _due(submission, table, shards, found)
     found.faults += _row_faults(submission, due)
     rows, results = {row["id"]: row for row in table}, defaultdict(list)
     for entry in submission.entries:
@@ -100,24 +134,24 @@ def audit(submission: Submission, given: Options, shards: Collection[str]) -> Au
             continue
         if any(entry.row.get(column) != value for column, value in row.items()):
             found.faults.append(f"{entry.id}: the problem is not the task's")
-        if entry.measures is None:
-            found.faults.append(f"{entry.id}: it errored, and the metrics leave it out")
+        measures: Measures = climb.FAILED
+        if entry.measures is not None:
+            measures, departures = entry.examine(selection, row)
+            found.faults += (f"{entry.id}: {words}" for words in dict.fromkeys(departures))
+            if wrong := next(_differences(entry.measures, measures), None):
+                found.miscounts.append(f"{entry.id}: {wrong}")
+        elif not search:
+            found.faults.append(f"{entry.id}: it errored. Finish the run with inspect eval-retry")
             continue
-        measures, departures = entry.examine(selection, row)
-        found.faults += (f"{entry.id}: {words}" for words in dict.fromkeys(departures))
-        if wrong := next(_differences(entry.measures, measures), None):
-            found.miscounts.append(f"{entry.id}: {wrong}")
         result = Result(subset.cluster(row), entry.epoch, row[subset.size.column], measures)
         results[entry.id].append(result)
     if not results or not submission.metrics:
         found.faults.append("It has no score on the task's rows.")
         return found
-    true = _metrics(selection, results)
+    every = [result for epochs in results.values() for result in epochs]
+    true = climb.metrics(subset, every) if search else _metrics(selection, results, every)
     found.miscounts[:0] = (
         f"The metric {words}." for words in _differences(submission.metrics, true)
     )
-    headline = subset.headline if subset.headline in true else "accuracy"
-    found.remarks.append(f"{headline} {true[headline]:.3f}")
-    if cutoffs.is_many(share := true.get("truncated", 1 - true["answered"]), 1):
-        found.remarks.append(f"{share:.0%} {'cut off' if 'truncated' in true else 'unanswered'}")
+    found.remarks += _remarks(subset.headline, true)
     return found

@@ -1,8 +1,9 @@
 """`inspect-sat check`."""
 
+import json
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import click
@@ -13,6 +14,7 @@ from inspect_sat.report.discovery import find_logs, skipping
 from inspect_sat.report.names import setting_words
 from inspect_sat.report.records import Log
 from inspect_sat.report.text import one_line
+from sat_dataset import horizon
 from sat_dataset.options import Options
 from sat_scorers.errors import InputError
 
@@ -36,6 +38,9 @@ def _audit(log: Log, given: Options, shards: set[str]) -> Audit | None:
 def _status(log: Log, found: Audit) -> str:
     """A log of an earlier version is no forgery just because today's grader differs."""
     own, current = log.setting.version, log.setting.asked.version
+    if log.setting.horizon not in (0, horizon.VERSION):
+        found.remarks.append(f"search version {log.setting.horizon}, which this release lacks")
+        return "UNKNOWN"
     if own > current:
         found.remarks.append(f"version {own}, which this release lacks. Upgrade inspect-sat")
         return "UNKNOWN"
@@ -47,8 +52,16 @@ def _status(log: Log, found: Audit) -> str:
     return "OK" if own == current else "EARLIER VERSION"
 
 
-def check(paths: Sequence[Path], given: Options) -> None:
+def _value(text: str) -> object:
+    try:
+        return json.loads(text)
+    except ValueError:
+        return text
+
+
+def check(paths: Sequence[Path], options: Mapping[str, str]) -> None:
     """Print a line for each log and then its findings. Raise unless all can be published."""
+    given = {name: _value(text) for name, text in options.items()}
     notes: list[str] = []
     logs = find_logs(paths, notes)
     for note in notes:

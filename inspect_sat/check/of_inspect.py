@@ -13,7 +13,7 @@ from inspect_ai.scorer import Score, value_to_float
 from inspect_ai.solver import TaskState
 
 from inspect_sat.adapter.assemble import samples_of
-from inspect_sat.adapter.grade_sample import grade_sample
+from inspect_sat.adapter.grade_sample import grade_sample, with_tokens
 from inspect_sat.adapter.metadata import CONVERSATIONS, REPLIES, as_row, spoken, turns
 from inspect_sat.check.submission import Entry, Examined, Measures, Submission
 from sat_dataset.problem import Problem, Row
@@ -112,7 +112,7 @@ async def _examine(sample: EvalSample, selection: Selection, row: Row) -> Examin
 
 def _claimed(score: Score) -> Measures:
     """Inspect's accuracy comes from the value, and the other metrics from the measures."""
-    return {"score": _as_number(score.value), **(score.metadata or {}).get("measures", {})}
+    return {"score": _as_number(score.value), **with_tokens(score)}
 
 
 def _entry(sample: EvalSample) -> Entry:
@@ -121,7 +121,7 @@ def _entry(sample: EvalSample) -> Entry:
         str(sample.id),
         sample.epoch,
         as_row(sample.metadata),
-        _claimed(scores[-1]) if scores else None,
+        _claimed(scores[-1]) if scores and not sample.error else None,
         lambda selection, row: anyio.run(_examine, sample, selection, row),
         sum(usage.total_tokens for usage in sample.model_usage.values()),
     )

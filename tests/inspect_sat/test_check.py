@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import zlib
 from pathlib import Path
@@ -123,6 +124,51 @@ def test_an_altered_inspect_log_fails(finding, honest, tmp_path):
     (tmp_path / "log.json").write_text(json.dumps(log))
     status, said = checked(tmp_path / "log.json")
     assert (status, said[:7], finding in said) == (1, "FAILED ", True), said
+
+
+@pytest.fixture(scope="module")
+def searched(tmp_path_factory):
+    """Three rounds of `horizon`."""
+    model = scripted(lambda messages: baselines.answer("search-30", messages[0].text))
+    folder = tmp_path_factory.mktemp("searched")
+    return Path(inspect_log(folder, "horizon", {"budget": 90}, model, limit=None)).read_text()
+
+
+def drop_a_failure(log):
+    scores = [sample["scores"]["verdict"]["value"] for sample in log["samples"]]
+    del log["samples"][scores.index("I")]
+
+
+def claim(**values):
+    return lambda log: log["eval"]["metadata"]["inspect_sat"]["horizon"].update(values)
+
+
+@pytest.mark.parametrize(
+    ("alter", "given", "finding"),
+    [
+        (claim(), "budget=90", "OK.*stopped by budget after 48 rows, n50 1"),
+        (claim(), "budget=null", "FAILED.*would not have ended so"),
+        (claim(), "precision=1.25", "OK"),
+        (claim(), "fresh_seed=8", "FAILED.*Is the seed the same"),
+        (claim(), "shots=1", "FAILED.*Unknown option of horizon 'shots'"),
+        (claim(budget=60), "", "FAILED.*not among the rows"),
+        (claim(version=2), "", "UNKNOWN.*search version 2"),
+        (drop_a_failure, "", "FAILED.*it is missing"),
+        (paste_scores, "", "FAILED.*score is 1, but should be 0"),
+        (paste_answer, "", "FAILED.*the prompt is not the task's"),
+        (
+            lambda log: log["results"]["scores"][0]["metrics"]["n50"].update(value=99),
+            "",
+            "FAILED.*The metric n50 is 99",
+        ),
+    ],
+)
+def test_a_horizon_log_must_hold_what_its_search_asks(alter, given, finding, searched, tmp_path):
+    alter(log := json.loads(searched))
+    (tmp_path / "log.json").write_text(json.dumps(log))
+    status, said = checked(tmp_path, *(["-T", given] if given else []))
+    assert re.match(finding, said, re.S), said
+    assert status == (0 if finding.startswith("OK") else 1)
 
 
 SMALLEST = [row["id"] for row in sat_dataset.load("paper").select(range(200)) if row["n_vars"] == 3]
