@@ -47,7 +47,7 @@ def by_size(run: Run, samples: Iterable[Sample]) -> list[tuple[float, list[Sampl
     """
     asked = grouped({(s.problem.size, s.problem.cluster) for s in run.samples}, lambda key: key[0])
     counts: dict[float, int] = {size: len(groups) for size, groups in asked.items()}
-    place = {}
+    place: dict[float, float] = {}
     for sizes in merged(counts, LEAST_GROUPS if run.setting.horizon else 1):
         mean = math.exp(fmean(map(math.log, sizes), [counts[size] for size in sizes]))
         place |= dict.fromkeys(sizes, round(mean, 1) if len(sizes) > 1 else sizes[0])

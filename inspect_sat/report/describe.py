@@ -19,7 +19,7 @@ from sat_dataset.catalogue import SUBSETS
 from sat_dataset.store.folder import on_disk
 from sat_scorers.errors import InputError
 
-_MEANS = ("satisfiable", "n_vars", "n_clauses", "alpha", "difficulty")
+_MEANS = ("satisfiable", "n_vars", "n_clauses", "alpha", "difficulty", "size")
 
 
 def _statistics(subset: str, split: str, table: pa.Table) -> dict[str, Any]:

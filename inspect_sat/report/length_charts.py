@@ -15,19 +15,21 @@ _UNITS: dict[str, Measure] = {"tokens": lambda s: s.tokens, "characters": lambda
 
 def _counted(runs: Sequence[Run], reasons: Reasons) -> Iterator[tuple[str, Samples, str]]:
     """Tokens, and characters for the runs that have none."""
-    counted: Samples = {}
-    for unit, measure in _UNITS.items():
-        counted, note = sift(
-            runs,
-            {
-                **reasons,
-                "whose tokens are drawn instead": lambda run, _, before=counted: run in before,
-                "that errored": lambda _, sample: sample.errored,
-                f"with no count of {unit}": lambda _, sample, of=measure: of(sample) is None,
-            },
-        )
-        if counted:
-            yield unit, counted, note
+    drawn: set[Run] = set()
+
+    def of(unit: str) -> Reasons:
+        return {
+            **reasons,
+            "whose tokens are drawn instead": lambda run, _: run in drawn,
+            "that errored": lambda _, sample: sample.errored,
+            f"with no count of {unit}": lambda _, sample: _UNITS[unit](sample) is None,
+        }
+
+    for unit in _UNITS:
+        kept, note = sift(runs, of(unit))
+        drawn.update(kept)
+        if kept:
+            yield unit, kept, note
 
 
 def against_size(runs: Sequence[Run], styles: Mapping[str, int]) -> Iterator[Chart]:

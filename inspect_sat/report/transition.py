@@ -1,6 +1,7 @@
 """The phase transition, and MiniSAT's effort across it: the paper's Figure 2."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import pyarrow as pa
 
@@ -39,15 +40,18 @@ def _chart(name: str, subtitle: str, cells: Iterable[tuple[float, list[Clauses]]
 
 
 def of_dataset(paper: pa.Table) -> Chart:
-    """At the dataset's largest size: each size has its transition somewhere else."""
+    """At the dataset's largest size."""
     sizes = paper["n_vars"].to_numpy()
     table = paper.filter(sizes == sizes.max())
     cells = sorted(grouped(table["clauses"].to_pylist(), len).items())
-    return _chart(
+    chart = _chart(
         "phase-transition",
         f"the dataset's {len(table):,} formulas of {sizes.max()} variables",
         ((count / int(sizes.max()), formulas) for count, formulas in cells),
     )
+    smaller = len(paper) - len(table)
+    note = f"Leaves out {smaller:,} smaller formulas: each size has its transition somewhere else."
+    return replace(chart, note=note if smaller else "")
 
 
 def of_large_formulas() -> Chart:
