@@ -12,36 +12,52 @@ from statistics import fmean
 import numpy as np
 
 from benchmarks.rivals import evaluator, rivals
-from sat_dataset import grade
 from sat_dataset.rng import Rng
+from sat_dataset.sequences.expressions.arrays import places, put
 from sat_dataset.sequences.expressions.baselines import fitted_rule, random_rule, solved_rule
 from sat_dataset.sequences.expressions.generator import make_rule
 from sat_dataset.sequences.subsets.expressions import EXPRESSIONS, RULES, SHIPPED
 from sat_dataset.subset import BUNDLED_SEED
-from sat_scorers.sequences.expression import SEQUENCES, size, usable_sequences, write
+from sat_scorers.sequences.expression import SEQUENCES, Operation, size, usable_sequences, write
+from sat_scorers.sequences.grade_expression import grade_expression
 from sat_scorers.sequences.parse_expression import parse
 
-OTHER_RULES = 300
+SHIFTS = (-2, -1, 1, 2)
+
+
+def signs_misread(rule):
+    """The rule with one `/` or `%` in a form that is the same only while no value is negative."""
+    for node, path in places(rule):
+        if isinstance(node, Operation) and node.operator in "/%":
+            x, y = (f"({write(operand)})" for operand in node[1:])
+            for q in [f"floor({x} / {y})", *(f"({x} + {k} * {y}) / {y} - {k}" for k in SHIFTS)]:
+                yield write(put(parse(q if node.operator == "/" else f"{x} - ({q}) * {y}"), path))
 
 
 def commonest(operators):
     """The 50 commonest of other rules of this size. Rules that act alike count as one."""
     value = evaluator(*np.random.default_rng(0).integers(-30, 60, (2, 60)).astype(float))
-    rules = [make_rule(operators, Rng("others", operators, i)) for i in range(OTHER_RULES)]
+    count = 300 if operators <= 6 else 50  # Larger rules hardly ever come twice.
+    rules = [make_rule(operators, Rng("others", operators, i)) for i in range(count)]
     acts = [np.nan_to_num(value(rule), nan=0.5).tobytes() for rule in rules]
     return [write(rules[acts.index(act)]) for act, _ in Counter(acts).most_common(50)]
 
 
 def findings(row, common):
-    def solves(answer):
-        return grade("sequence_expression", row, f"ANSWER: {answer}").outcome == "correct"
-
     rule, examples = parse(row["rule"]), np.array(row["examples"])
+
+    def verdict(answer):
+        return grade_expression(rule, row["examples"], f"ANSWER: {answer}")
+
+    def solves(answer):
+        return verdict(answer).outcome == "correct"
+
     made = islice(usable_sequences(rule), SEQUENCES)
     found = list(rivals(rule, row["examples"], [s for s in made if list(s) not in row["examples"]]))
     assert any(passes for _, passes in found), "The search must find the rule itself."
     return {
         "Rival": any(not passes for _, passes in found),
+        "Signs": any("In the hidden" in verdict(one).explanation for one in signs_misread(rule)),
         "Shorter": any(size(rival) < row["size"] for rival, _ in found),
         "Random": solves(random_rule(examples)),
         "Linear": solves(fitted_rule(examples)),

@@ -8,6 +8,8 @@ from sat_dataset.sequences.expressions.arrays import (
     LEAVES,
     Array,
     Mask,
+    apply,
+    carry,
     places,
     put,
     steps,
@@ -76,14 +78,20 @@ def _cases(x: Array, y: Array, leaves: Array) -> Mask:
     """
     moved = np.vstack([x + factor * leaves for factor in (y, -y, 5, -5)])
     signs = [(np.sign(x) == i) & (np.sign(y) == j) for i in (-1, 1) for j in (-1, 1)]
-    cases: Mask = np.vstack([*signs, np.sign(moved) != np.sign(x)]) & (x % y != 0)
-    return cases
+    return np.vstack([*signs, np.sign(moved) != np.sign(x)])
+
+
+def _rounded_away(operator: str, x: Array, y: Array) -> Array:
+    """The quotient or the remainder, if division rounded away from zero."""
+    quotient = apply("/", x, y) + np.sign(x) * np.sign(y) * (x % y != 0)
+    return np.asarray(quotient if operator == "/" else x - y * quotient)
 
 
 def doubts(rule: Expression, made: Array, shown: int) -> Mask:
     """A row for each doubt that the first `shown` sequences leave: which of the rest settle it.
 
-    A doubt is a rival that makes those sequences, or a case of `/` or `%` that they never reach.
+    A doubt is a rival that makes those sequences, or a case of `/` or `%` whose rounding shows in
+    none of their terms.
     """
     leaves, terms = steps(made)
     values, length = values_of(rule, leaves), len(terms) // len(made)
@@ -94,7 +102,8 @@ def doubts(rule: Expression, made: Array, shown: int) -> Mask:
         x, y = (values[operand] for operand in operands)
         searches.append(Search(_edits(operator), np.vstack([leaves, x, y]), path, values))
         if operator in ("/", "%"):
-            cases = _cases(x, y, leaves)
+            away = carry(_rounded_away(operator, x, y), path, values, slice(None))
+            cases = _cases(x, y, leaves) & (away != terms)
             settling.append(cases[~cases[:, :seen].any(axis=1), seen:])
     for search in searches:
         rivals = search.fitting(terms[:seen])
