@@ -16,7 +16,8 @@ from sat_scorers.sequences.terms import write_terms
 from sat_scorers.verdict import Verdict, judged, unanswered
 
 
-def _faults(answer: Expression, terms: Sequence[int]) -> Iterator[str]:
+def faults(answer: Expression, terms: Sequence[int]) -> Iterator[str]:
+    """Each step of the sequence that the expression does not give."""
     for a, b, term in zip(terms, terms[1:], terms[2:], strict=False):
         try:
             if (value := evaluate(answer, a, b)) != term:
@@ -38,7 +39,7 @@ def grade_expression(rule: Expression, examples: Sequence[Sequence[int]], reply:
     answer, shown = " = ".join(map(write, forms)), list(map(tuple, examples))
     hidden = (terms for terms in islice(usable_sequences(rule), SEQUENCES) if terms not in shown)
     for terms in chain(shown, hidden):
-        for fault in (fault for form in forms for fault in _faults(form, terms)):
+        for fault in (fault for form in forms for fault in faults(form, terms)):
             kind = "example" if terms in shown else "hidden sequence"
             return judged(False, answer, f"In the {kind} {write_terms(terms)}, {fault}.")
     return judged(True, answer, "It gives every term of the examples and the hidden sequences.")

@@ -101,7 +101,16 @@ def test_a_damaged_row_is_found(rows, change, fault):
     assert fault in " ".join(EXPRESSIONS.check_row(rows[0] | change(rows[0])))
 
 
-@pytest.mark.parametrize("change", [{"rule": "a +"}, {"examples": []}, {"examples": [[1, None]]}])
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"rule": "a +"},
+        {"rule": "a + b"},
+        {"rule": "1", "examples": [[1] * 8]},
+        {"examples": []},
+        {"examples": [[1, None]]},
+    ],
+)
 def test_a_users_damaged_row_is_refused(rows, change):
     with pytest.raises(InputError, match="row"):
         grade(TASK, rows[0] | change, "ANSWER: a")

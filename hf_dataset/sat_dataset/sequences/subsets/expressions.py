@@ -16,8 +16,9 @@ from sat_dataset.sequences.expressions import arrays
 from sat_dataset.sequences.expressions.generator import choose_examples, make_rule
 from sat_dataset.store.cache import cached
 from sat_dataset.subset import Ladder, Size, Subset
-from sat_scorers.errors import whole_number
+from sat_scorers.errors import InputError, whole_number
 from sat_scorers.sequences.expression import SEQUENCES, size, usable_sequences, write
+from sat_scorers.sequences.grade_expression import faults
 from sat_scorers.sequences.parse_expression import parse
 from sat_scorers.sequences.terms import LENGTH
 
@@ -44,9 +45,16 @@ class HiddenRule(Problem):
         return [f"accuracy_size_{row['size']}"]
 
     def is_coherent(self) -> bool:
-        parse(self.rule)
-        kinds = [list(map(type, terms)) for terms in self.examples]
-        return bool(kinds) and all(kind == [int] * LENGTH for kind in kinds)
+        """Whether the rule makes the examples, and leaves something to hide."""
+        examples = list(map(tuple, self.examples))
+        if {tuple(map(type, terms)) for terms in examples} != {(int,) * LENGTH}:
+            return False
+        try:
+            rule = parse(self.rule)
+        except InputError:
+            return False
+        has_hidden = any(terms not in examples for terms in usable_sequences(rule))
+        return has_hidden and not any(any(faults(rule, terms)) for terms in examples)
 
 
 def _draw(seed: int, operators: int, index: int) -> list[dict[str, Any]]:
