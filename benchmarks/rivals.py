@@ -155,7 +155,7 @@ def rivals(rule, examples, hidden):
     a, b, terms = steps.T.copy()
     value = evaluator(a, b)
     short = up_to_four_operators(a[:10], b[:10], terms[:10])
-    for rival in {*short, *within_two_edits(rule, value, terms[:shown])}:
+    for rival in {*short, *within_two_edits(rule, value, terms[:12])}:
         right = value(rival) == terms
         if right[:shown].all():
             yield rival, bool(right.all())
