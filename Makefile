@@ -7,17 +7,20 @@ PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 LOCAL := $(filter hf-4bit/% hf/%,$(MODEL))
 DEMO_LOGS := logs/demo-$(shell date +%Y%m%d-%H%M%S)
 
-# A local model may be on a CPU, so it gets a few short samples.
-LIMIT ?= $(if $(LOCAL),4,$(if $(MODEL),20,200))
-ARGS ?= $(if $(LOCAL),--max-tokens 256)
-BASELINES := baseline/solver,baseline/shortcut,baseline/random
+# A MODEL gets a few samples of bounded length, and a local one, which may be on a CPU, fewer.
+LIMIT ?= $(if $(LOCAL),4,$(if $(MODEL),20,60))
+ARGS ?= $(if $(LOCAL),--max-tokens 256,$(if $(MODEL),--max-tokens 4096))
+SEARCHES := baseline/search-10,baseline/search-40,baseline/search-160
+EVAL := $(BIN)/inspect eval --display plain --log-dir $(DEMO_LOGS)
 
 .PHONY: demo test lint test-local test-wheel
 .DELETE_ON_ERROR:
 
 demo: $(VENV)/.installed-$(if $(LOCAL),local,base)
-	$(BIN)/inspect eval inspect_sat/3sat_search --model $(or $(MODEL),$(BASELINES)) --limit $(LIMIT) $(ARGS) \
-		--display plain --log-dir $(DEMO_LOGS)
+ifeq ($(MODEL),)
+	$(EVAL) inspect_sat/horizon --model $(SEARCHES)
+endif
+	$(EVAL) inspect_sat/3sat_search --model $(MODEL:%=%,)$(SEARCHES) --limit $(LIMIT) $(ARGS)
 	$(BIN)/inspect-sat report $(DEMO_LOGS) --out report
 
 test: lint $(VENV)/.tried-pyganak

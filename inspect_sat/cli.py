@@ -47,11 +47,12 @@ main.add_command(stack.stack)
     default=None,
     help="Quote problems and replies of all runs, or of none. Default: all but fresh_seed runs.",
 )
-def report(logs: tuple[Path, ...], out: Path, examples: bool | None) -> None:
+@click.option("--all-columns", is_flag=True, help="Print every column of the leaderboard.")
+def report(logs: tuple[Path, ...], out: Path, examples: bool | None, all_columns: bool) -> None:
     """Turn Inspect logs and lm-eval output folders into a leaderboard and figures."""
     from inspect_sat.report.command import report
 
-    report(logs, out, examples)
+    report(logs, out, examples, all_columns)
 
 
 @main.command()

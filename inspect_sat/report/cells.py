@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from inspect_sat.report.floors import FLOORS
 from inspect_sat.report.intervals import Estimate
-from inspect_sat.report.standings import Standing
+from inspect_sat.report.standings import Difference, Standing
+from inspect_sat.report.terms import heading
 from sat_dataset.n50 import N50
 
 
@@ -53,11 +54,16 @@ def _floors(values: list[float | None]) -> Cell:
     return Cell(" / ".join("–" if value is None else percent(value) for value in values))
 
 
+def gap(found: Difference, estimate: Estimate | None) -> Cell:
+    """Replies that were cut off leave it without an interval, which would claim too much."""
+    cell = interval(estimate, "+")
+    return replace(cell, detail="cut off") if estimate and found.is_cut_off else cell
+
+
 def _against(standing: Standing, first: Standing) -> Cell:
-    found = next((found for found in standing.differences if found.other is first.run), None)
-    if found is None:
+    if (found := standing.against(first.run)) is None:
         return Cell()
-    cell = interval(found.of_groups if first.run.setting.group else found.estimate, "+")
+    cell = gap(found, found.headline)
     if cell.detail and found.rows < len(standing.overall.rows):
         return replace(cell, detail=f"{cell.detail}\non {found.rows:,} rows")
     return cell
@@ -75,7 +81,7 @@ def _row(standing: Standing, board: list[Standing]) -> dict[str, Cell]:
     row["Errored"] = Cell(f"{outcomes['errored']:,}")
     row["Random / shortcut"] = _floors([f.accuracy if f else None for f in floors])
     for name in run.setting.asked.beside:
-        row[name.replace("_", " ").capitalize()] = interval(overall.beside.get(name))
+        row[heading(name)] = interval(overall.beside.get(name))
     group = (run.setting.group or "").capitalize()
     if group:
         row[f"{group} accuracy"] = interval(overall.group_accuracy)
@@ -83,8 +89,10 @@ def _row(standing: Standing, board: list[Standing]) -> dict[str, Cell]:
     if run.setting.rows.ladder:
         row["n50"] = n50_cell(overall.n50, overall.sizes)
     if len(board) > 1:
-        heading = f"{group}s against first" if group else "Against the first"
-        row[heading] = _against(standing, board[0])
+        against = f"{group}s against first" if group else "Against the first"
+        row[against] = _against(standing, board[0])
+    if run.setting.horizon:  # Its search holds every accuracy near a half.
+        row = {name: row[name] for name in ("n50", "Errored")}
     return row | {
         "Samples": Cell(f"{len(run.samples):,}"),
         "Wrong": Cell(f"{outcomes['wrong']:,}"),
@@ -95,14 +103,67 @@ def _row(standing: Standing, board: list[Standing]) -> dict[str, Cell]:
 
 
 def table(board: list[Standing]) -> list[dict[str, Cell]]:
-    """For each standing, its cells by heading. All have the same headings."""
+    """For each standing, all its cells by heading. All have the same headings."""
     return [_row(standing, board) for standing in board]
 
 
-def ranked_by(board: list[Standing]) -> str:
-    """The heading of the column that orders the board."""
-    headings, headline = list(_row(board[0], board)), board[0].run.setting.headline
-    return next(text for text in headings if text.lower().startswith(headline.replace("_", " ")))
+def headline_cell(standing: Standing) -> Cell:
+    if standing.run.setting.headline == "n50":
+        return n50_cell(standing.overall.n50, standing.overall.sizes)
+    return interval(standing.headline)
+
+
+def _floor(standing: Standing) -> Cell:
+    """The headline of the better baseline."""
+    setting, floors = standing.run.setting, standing.floors.values()
+    if setting.headline == "n50":
+        found = [floor.n50 for floor in floors if floor.n50]
+        best = max(found, key=lambda n50: (n50.value, n50.bound), default=None)
+        return Cell(n50_cell(best, standing.overall.sizes).text)
+    shares = [floor.group_accuracy if setting.group else floor.accuracy for floor in floors]
+    known = [share for share in shares if share is not None]
+    return Cell(f"{percent(max(known))}%") if known else Cell()
+
+
+def dollars(value: float) -> str:
+    """To the cent, or else to two digits."""
+    return (
+        f"${float(f'{value:.2g}'):f}".rstrip("0").ljust(5, "0") if value < 1 else f"${value:,.2f}"
+    )
+
+
+def _short_row(standing: Standing) -> dict[str, Cell]:
+    setting, tokens_in, cost = standing.run.setting, standing.input_tokens, standing.cost
+    row = {heading(setting.headline): headline_cell(standing), "Floor": _floor(standing)}
+    row |= {heading(name): interval(standing.overall.beside.get(name)) for name in setting.beside}
+    total = sum(sample.cost or 0 for sample in standing.run.samples)
+    return row | {
+        "Tokens in": Cell() if tokens_in is None else Cell(f"{tokens_in:,.0f}"),
+        "Tokens out": Cell() if standing.tokens is None else Cell(f"{standing.tokens:,.0f}"),
+        "Cost": Cell() if cost is None else Cell(dollars(cost), f"{dollars(total)} in all"),
+    }
+
+
+def short_table(board: list[Standing]) -> list[dict[str, Cell]]:
+    """As `table`, with the headline first, and without what no log has."""
+    rows = list(map(_short_row, board))
+    first, *others = rows[0]
+    kept = [first, *(name for name in others if any(row[name] != Cell() for row in rows))]
+    return [{name: row[name] for name in kept} for row in rows]
+
+
+def warnings(standing: Standing) -> list[str]:
+    """What a reader must know before trusting this row."""
+    found = list(standing.cut_offs)
+    if errored := standing.outcomes["errored"]:
+        found.append(
+            f"{errored:,} of {len(standing.run.samples):,} samples errored, and count as wrong."
+        )
+    if standing.run.is_picked:
+        found.append("No rank: its rows were picked. Run all rows, or the first with --limit N.")
+    elif standing.rank is None:
+        found.append("No rank: it has fewer than half as many rows as the others.")
+    return found
 
 
 def remarks(board: list[Standing]) -> list[str]:
@@ -111,8 +172,6 @@ def remarks(board: list[Standing]) -> list[str]:
     rows = {frozenset(s.overall.rows) for s in board if s.rank}
     if len(rows) > 1 and not board[0].run.setting.horizon:
         found.append("These runs saw different rows. Compare them by the paired differences.")
-    if short := [standing.run.name for standing in board if standing.rank is None]:
-        found.append(f"Too few rows for a rank: {', '.join(short)}.")
     if any(standing.run.variant for standing in board):
         found.append("Variants differ in a setting that is kept private, such as a seed.")
     return found

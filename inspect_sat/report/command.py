@@ -9,6 +9,7 @@ import click
 from inspect_sat.report import leaderboard
 from inspect_sat.report.examples import examples
 from inspect_sat.report.figures import charts, figure_files
+from inspect_sat.report.first_figure import plot_files, plots_of
 from inspect_sat.report.output import as_csv, check_folder, write_files
 from inspect_sat.report.page import page
 from inspect_sat.report.runs import read_runs
@@ -22,14 +23,18 @@ def _tables(standings: list[Standing]) -> dict[str, bytes]:
     rows = [leaderboard.csv_row(standing) for standing in standings]
     differences = [row for standing in standings for row in leaderboard.difference_rows(standing)]
     whole = json.dumps(list(map(leaderboard.json_row, standings)), indent=2, allow_nan=False)
+    samples = (row for standing in standings for row in leaderboard.sample_rows(standing.run))
     return {
         "leaderboard.csv": as_csv(list(rows[0]), rows),
         "leaderboard.json": f"{whole}\n".encode(),
         "differences.csv": as_csv(leaderboard.DIFFERENCE_COLUMNS, differences),
+        "samples.csv": as_csv(leaderboard.SAMPLE_COLUMNS, samples),
     }
 
 
-def report(logs: Sequence[Path], out: Path, with_examples: bool | None = None) -> None:
+def report(
+    logs: Sequence[Path], out: Path, with_examples: bool | None = None, all_columns: bool = False
+) -> None:
     """Write the report of these log files and folders into `out`, and print its leaderboard.
 
     By default, the page has examples of every run but those on a `fresh_seed`.
@@ -50,13 +55,13 @@ def report(logs: Sequence[Path], out: Path, with_examples: bool | None = None) -
             "--output_path of an lm-eval run with --log_samples."
         )
     ranked, sections = boards(runs), charts(runs)
-    print_boards(ranked)
+    print_boards(ranked, all_columns)
     drawn = [chart for section in sections.values() for chart in section]
     files = figure_files(drawn, "figures/")
+    plots = plots_of(ranked)
+    for plot in filter(None, plots):
+        files |= plot_files(plot)
     files |= _tables([standing for board in ranked for standing in board])
-    files["index.html"] = page(ranked, sections, files, shown, notes)
+    files["index.html"] = page(ranked, plots, sections, files, shown, notes)
     write_files(out, files, "report")
-    click.echo(
-        f"Wrote {out / 'index.html'}, leaderboard.csv, leaderboard.json, differences.csv, "
-        f"and figures/ ({len(drawn)}, each as SVG, PNG and CSV)."
-    )
+    click.echo(f"Wrote the tables and figures to {out}. Open {(out / 'index.html').resolve()}")

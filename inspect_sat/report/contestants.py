@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from inspect_sat.report.records import Contestant
-from sat_dataset.task import MAX_TOKENS
+from sat_dataset.rng import tag
 
 # These say how a model is reached, and leave its replies alone. Shards may differ in them.
 _OPERATIONAL = frozenset(
@@ -26,15 +26,14 @@ _PUBLIC = (
     *("effort", "reasoning_effort", "reasoning_tokens", "verbosity"),
     *("token_limit", "message_limit", "time_limit", "working_limit"),
 )
-_DEFAULTS = {"max_tokens": MAX_TOKENS, "max_gen_toks": MAX_TOKENS, "until": ["<|endoftext|>"]}
 
 
-def relevant(settings: Mapping[str, Any]) -> dict[str, Any]:
+def relevant(settings: Mapping[str, Any], defaults: Mapping[str, Any] = {}) -> dict[str, Any]:
     """The settings that can change a reply."""
     return {
         name: value
         for name, value in settings.items()
-        if value is not None and name not in _OPERATIONAL and value != _DEFAULTS.get(name)
+        if name not in _OPERATIONAL and value not in (None, defaults.get(name))
     }
 
 
@@ -46,7 +45,8 @@ def contestant(
     private: object,
 ) -> Contestant:
     """`named` holds further settings that are fit to print, and `private` all the others."""
-    generation = relevant(generation)
     public = {name: str(generation[name]) for name in _PUBLIC if name in generation} | dict(named)
+    if "system_message" in generation:
+        public["system_message"] = tag(generation["system_message"])
     everything = json.dumps([generation, private], sort_keys=True, default=str)
     return Contestant(model, framework, tuple(sorted(public.items())), everything)

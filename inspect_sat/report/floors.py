@@ -24,13 +24,13 @@ class Floors:
         dialogue = setting.asked.dialogue
         return setting.task, setting.version, setting.content_hash, dialogue and dialogue.retries
 
-    def add(self, row: Row) -> None:
+    def add(self, row_id: str, row: Row) -> None:
         """Rows of a later version of the task have no floors, since its rules are unknown."""
-        if self._is_known and row["id"] not in self.accuracies[FLOORS[-1]]:
+        if self._is_known and row_id not in self.accuracies[FLOORS[-1]]:
             problem = self._task.problem(row)
             prompt = self._prompt(problem)
             for name in FLOORS:
-                self.accuracies[name][problem.id] = self._play(name, problem, prompt)
+                self.accuracies[name][row_id] = self._play(name, problem, prompt)
 
     def _play(self, baseline: str, problem: Problem, prompt: str) -> float:
         reply, dialogue, turn = answer(baseline, prompt), self._task.dialogue, 0

@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterator
 from datetime import datetime
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
@@ -13,6 +14,7 @@ from inspect_ai.log import EvalLog, EvalSample, read_eval_log, resolve_sample_at
 from inspect_ai.scorer import Score
 
 from inspect_sat.adapter.metadata import CONVERSATIONS, as_row, as_text
+from inspect_sat.report import wording
 from inspect_sat.report.contestants import contestant, relevant
 from inspect_sat.report.records import (
     Contestant,
@@ -25,7 +27,9 @@ from inspect_sat.report.records import (
     Unusable,
 )
 from sat_dataset.problem import Row
+from sat_dataset.task import MAX_TOKENS
 
+_OURS = "inspect_sat/"
 _LIMITS = {"token_limit", "message_limit", "time_limit", "working_limit", "cost_limit"}
 _FIELDS = (
     *("id", "epoch", "input", "target", "metadata", "messages", "output", "scores", "store"),
@@ -66,24 +70,36 @@ def _score(sample: EvalSample) -> Score | None:
     return ours[-1] if ours else None
 
 
-def _truncated(sample: EvalSample, max_tokens: int | None) -> bool:
+def _cut_at(sample: EvalSample, max_tokens: int | None) -> dict[str, int | None]:
+    """For a score that does not say: one of an earlier release, or after another's solver."""
     output = sample.output
-    if sample.limit is not None or not output.choices:
-        return sample.limit is not None
-    if output.stop_reason == "unknown" and output.usage and max_tokens:
-        return output.usage.output_tokens >= max_tokens  # The hf provider gives no reason.
-    return output.stop_reason in ("max_tokens", "model_length")
+    reason = output.stop_reason if output.choices else None
+    if sample.limit is not None or reason == "model_length":
+        return {"truncated": None}
+    # The hf provider gives no reason.
+    is_full = max_tokens and output.usage and output.usage.output_tokens >= max_tokens
+    is_cut = reason == "max_tokens" or (reason == "unknown" and is_full)
+    return {"truncated": max_tokens} if is_cut else {}
 
 
-def _samples(path: Path, setting: Setting, max_tokens: int | None) -> Iterator[tuple[Row, Sample]]:
-    subset = setting.rows
+def _numbers(header: EvalLog) -> dict[int | str, int]:
+    config, dataset = header.eval.config, header.eval.dataset
+    if config.sample_id is not None or config.sample_shuffle or dataset.shuffled:
+        return {}
+    first = config.limit[0] if isinstance(config.limit, tuple) else 0
+    return {name: number for number, name in enumerate(dataset.sample_ids or [], first)}
+
+
+def _samples(path: Path, setting: Setting, header: EvalLog) -> Iterator[tuple[Row, Sample]]:
+    subset, numbers = setting.rows, _numbers(header)
     for place, sample in _read(path):
         score, errored = _score(sample), sample.error is not None
         if score is None and not errored:
             raise Unusable("is not scored. Run `inspect score --scorer inspect_sat/verdict` on it.")
-        measures = score.metadata["measures"] if score and score.metadata else {}
-        if errored and setting.horizon:
-            measures = {}
+        # `horizon` scores a failed request, and counts it as wrong whatever the score.
+        found = (score and not (errored and setting.horizon) and score.metadata) or {}
+        cut_at = _cut_at(sample, header.plan.config.max_tokens)
+        cut_at |= {name: at or cut_at.get(name) for name, at in found.get("cut_at", {}).items()}
         usages, characters = sample.model_usage.values(), sum(map(len, _replies(sample)))
         tokens = sum(usage.output_tokens for usage in usages)
         read = sum(
@@ -97,14 +113,16 @@ def _samples(path: Path, setting: Setting, max_tokens: int | None) -> Iterator[t
             Problem.of(subset, sample.metadata),
             sample.epoch,
             place,
-            {name: float(value) for name, value in measures.items()},
+            {name: float(value) for name, value in found.get("measures", {}).items()},
             errored,
-            bool(measures.get("truncated", _truncated(sample, max_tokens))),
-            tokens if is_counted else None,
-            None if errored else characters,
-            read if is_counted else None,
-            sum(costs) if is_counted and len(costs) == len(usages) else None,
-            sample.output.stop_reason if sample.output.choices else None,
+            truncated="truncated" in cut_at,
+            tokens=tokens if is_counted else None,
+            characters=None if errored else characters,
+            input_tokens=read if is_counted else None,
+            cost=sum(costs) if is_counted and len(costs) == len(usages) else None,
+            stop_reason=sample.output.stop_reason if sample.output.choices else None,
+            cut_at=cut_at or None,
+            number=numbers.get(sample.id),
         )
         yield as_row(sample.metadata), record
 
@@ -138,13 +156,36 @@ def _transcripts(
         yield place, Transcript(row, conversations, answer, _explanation(sample, score))
 
 
+def _setting(path: Path, header: EvalLog, setting: Setting) -> Setting:
+    """With a wrapper's wording, if its first row shows one. `--solver` names a contestant."""
+    spec = header.eval
+    ids = spec.dataset.sample_ids
+    first = next((sample for _, sample in _read(path) if not ids or sample.id == ids[0]), None)
+    if first is None:
+        return setting
+    row, is_wrapper = as_row(first.metadata), not spec.task.startswith(_OURS)
+    steps = [] if spec.solver else [step.solver for step in header.plan.steps]
+    added = [step for step in steps if step != "generate" and not step.startswith(_OURS)]
+    is_own = isinstance(first.input, str) and wording.is_own(setting, row, first.input)
+    if not added and (is_own or not (is_wrapper or wording.is_knowable(setting))):
+        return setting
+    sent = takewhile(lambda one: one.role != "assistant" or one.source == "input", first.messages)
+    turns = [(str(message.role), message.text) for message in sent]
+    return wording.reworded(setting, spec.task if is_wrapper else "altered", row, turns, added)
+
+
 def _contestant(header: EvalLog, own_roles: Collection[str]) -> Contestant:
     spec = header.eval
+    # The first release had other solvers, and its tasks set the limit themselves.
+    is_first_release = spec.task_version == 1 and not any(
+        step.solver in (f"{_OURS}ask_once", f"{_OURS}converse") for step in header.plan.steps
+    )
+    usual = {"max_tokens": MAX_TOKENS} if is_first_release else {}
     generation = spec.model_generate_config.merge(header.plan.config).model_dump(mode="json")
     generation |= spec.config.model_dump(mode="json", include=_LIMITS)
     roles = {
         role: [
-            (model["model"], relevant(model["config"]), relevant(model["args"]))
+            (model["model"], relevant(model["config"], usual), relevant(model["args"]))
             for model in (models if isinstance(models, list) else [models])
         ]
         for role, models in (spec.model_dump(include={"model_roles"})["model_roles"] or {}).items()
@@ -154,7 +195,7 @@ def _contestant(header: EvalLog, own_roles: Collection[str]) -> Contestant:
     if spec.solver:
         named["solver"] = spec.solver
     private = [relevant(spec.model_args), roles, spec.solver_args]
-    return contestant(spec.model, "Inspect", generation, named, private)
+    return contestant(spec.model, "Inspect", relevant(generation, usual), named, private)
 
 
 def open_log(path: Path) -> Log:
@@ -166,14 +207,15 @@ def open_log(path: Path) -> Log:
         raise Unfinished(header.status, header.eval.task_id)
     if header.eval.config.log_samples is False:
         raise Unusable("has no samples. Run it again without --no-log-samples.")
-    setting = Setting.of(record)
+    setting = _setting(path, header, Setting.of(record))
     dialogue = setting.asked.dialogue
     return Log(
         path,
         datetime.fromisoformat(header.stats.completed_at or header.eval.created).timestamp(),
         setting,
         _contestant(header, dialogue.roles if dialogue else ()),
-        partial(_samples, path, setting, header.plan.config.max_tokens),
+        partial(_samples, path, setting, header),
         partial(_transcripts, path, dialogue.speaker if dialogue else ""),
         header.eval.task_id,
+        header.eval.dataset.samples,
     )

@@ -1,7 +1,9 @@
-"""The leaderboard as data: the rows of its CSV and JSON files."""
+"""The leaderboard and its samples as data: the rows of the CSV and JSON files."""
 
+from collections.abc import Iterator
 from typing import Any
 
+from inspect_sat.report.cells import warnings
 from inspect_sat.report.floors import FLOORS
 from inspect_sat.report.intervals import Estimate
 from inspect_sat.report.names import contestant_words, setting_words
@@ -15,7 +17,14 @@ DIFFERENCE_COLUMNS = (
     *("task", "setting", "model", "against", "rows"),
     *("difference", "difference_low", "difference_high"),
     *("group_difference", "group_difference_low", "group_difference_high"),
+    "cut_off",
 )
+SAMPLE_COLUMNS = (
+    *("model", "task", "setting", "id", "size", "label", "outcome"),
+    *("input_tokens", "output_tokens", "stop_reason", "truncated", "cost", "characters"),
+    *("epoch", "group", "alpha", "name", "board"),
+)
+_LABELS = {True: "satisfiable", False: "unsatisfiable", None: None}
 
 
 def _spread(name: str, values: tuple[float, ...] | None, parts: tuple[str, ...]) -> dict[str, Any]:
@@ -54,6 +63,7 @@ def _difference(found: Difference | None) -> dict[str, Any]:
         "rows": found.rows if found else None,
         **_interval("difference", found.estimate if found else None),
         **_interval("group_difference", found.of_groups if found else None),
+        "cut_off": found.is_cut_off if found else None,
     }
 
 
@@ -88,7 +98,35 @@ def csv_row(standing: Standing) -> dict[str, Any]:
         "shots": setting.shots,
         "version": setting.version,
         "content_hash": setting.content_hash,
+        "board": run.title,
+        "headline": setting.headline,
+        "mean_input_tokens": standing.input_tokens,
+        "mean_cost": standing.cost,
+        "warning": " ".join(warnings(standing)) or None,
     }
+
+
+def sample_rows(run: Run) -> Iterator[dict[str, Any]]:
+    own = {"model": run.contestant.model, "task": run.setting.name, "setting": _setting(run)}
+    own |= {"name": run.name, "board": run.title}
+    has_groups = bool(run.setting.group)
+    for sample in run.samples:
+        problem = sample.problem
+        yield own | {
+            "id": problem.id,
+            "size": problem.size,
+            "label": _LABELS[problem.satisfiable] or problem.answer,
+            "outcome": sample.outcome,
+            "input_tokens": sample.input_tokens,
+            "output_tokens": sample.tokens,
+            "stop_reason": sample.stop_reason,
+            "truncated": sample.truncated,
+            "cost": sample.cost,
+            "characters": sample.characters,
+            "epoch": sample.epoch,
+            "group": problem.cluster if has_groups else None,
+            "alpha": problem.alpha,
+        }
 
 
 def difference_rows(standing: Standing) -> list[dict[str, Any]]:

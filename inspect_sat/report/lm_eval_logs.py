@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from inspect_sat.report import wording
 from inspect_sat.report.contestants import contestant, relevant
 from inspect_sat.report.records import (
     Contestant,
@@ -36,7 +37,9 @@ def measure_name(key: str) -> str:
     return "accuracy" + key[3:] if key == "acc" or key.startswith("acc_") else key
 
 
-def _samples(path: Path, setting: Setting, expected: int) -> Iterator[tuple[Row, Sample]]:
+def _samples(
+    path: Path, setting: Setting, expected: int, limit: int | None
+) -> Iterator[tuple[Row, Sample]]:
     subset = setting.rows
     pooled = {"acc_stderr", *group_metric_names(subset)}
     count = place = 0
@@ -51,8 +54,17 @@ def _samples(path: Path, setting: Setting, expected: int) -> Iterator[tuple[Row,
                 if key not in pooled and stored[key] is not None
             }
             length = None if setting.likelihood else len(stored["filtered_resps"][0] or "")
-            row = stored["doc"]
-            yield row, Sample(Problem.of(subset, row), 1, place, measures, characters=length)
+            is_silent = not setting.likelihood and not measures["answered"]
+            sample = Sample(
+                Problem.of(subset, stored["doc"]),
+                1,
+                place,
+                measures,
+                characters=length,
+                cut_at={"truncated": limit} if is_silent else None,
+                number=stored["doc_id"],
+            )
+            yield stored["doc"], sample
             count, place = count + 1, place + len(line)
     if count < expected:
         raise Unusable(f"is unfinished: it has {count} of {expected} samples. Run it again.")
@@ -94,7 +106,29 @@ def _transcripts(
             yield place, _transcript(json.loads(lines.readline()), setting)
 
 
-def _contestant(results: Json, config: Json) -> Contestant:
+def _setting(samples: Path, results: Json, config: Json, setting: Setting) -> Setting:
+    """With the wording of a copy of the YAML, if it has its own."""
+    with samples.open("rb") as lines:
+        if not (line := lines.readline()):
+            return setting
+    first = json.loads(line)
+    argument = next(iter(first["arguments"].values()))["arg_0"]
+    row, sent = first["doc"], _prompt(argument)
+    added = {key: config[key] for key in ("description", "gen_prefix") if config.get(key)}
+    is_framed = isinstance(argument, str) and any(
+        results.get(key) for key in ("chat_template", "system_instruction")
+    )
+    text = next(text for speaker, text in sent if speaker == "user")
+    is_own = not wording.is_knowable(setting) or wording.is_own(
+        setting, row, text, is_framed or bool(added)
+    )
+    if is_own and not added:
+        return setting
+    # What a model's chat template adds must not part it from the other models.
+    return wording.reworded(setting, config["task"], row, [] if is_own else sent, added)
+
+
+def _contestant(results: Json, config: Json, setting: Setting) -> Contestant:
     run = results["config"]
     arguments = run.get("model_args") or {}
     if isinstance(arguments, str):
@@ -105,9 +139,11 @@ def _contestant(results: Json, config: Json) -> Contestant:
     private = [
         relevant(arguments),
         [run.get(name) for name in _SEEDS],
-        [results.get(name) for name in ("system_instruction", "chat_template")],
+        results.get("chat_template"),
     ]
-    generation = config.get("generation_kwargs") or {}
+    system = {"system_message": results.get("system_instruction")}
+    usual = {"max_gen_toks": setting.asked.max_tokens, "until": ["<|endoftext|>"]}
+    generation = relevant((config.get("generation_kwargs") or {}) | system, usual)
     return contestant(str(model), "lm-eval", generation, {"backend": str(run["model"])}, private)
 
 
@@ -122,11 +158,15 @@ def open_task(path: Path, results: Json, name: str) -> Log:
         raise Unusable(f"has no {samples.name} beside it. Run lm-eval with --log_samples.")
     likelihood = config["output_type"] == "multiple_choice"
     setting = Setting.of(record, int(config.get("num_fewshot") or 0), likelihood)
+    setting = _setting(samples, results, config, setting)
+    generation = config.get("generation_kwargs") or {}
+    limit = generation.get("max_tokens") or generation.get("max_gen_toks")
     return Log(
         samples,
         float(results["date"]),
         setting,
-        _contestant(results, config),
-        partial(_samples, samples, setting, results["results"][name].get("sample_len", 0)),
+        _contestant(results, config, setting),
+        partial(_samples, samples, setting, results["results"][name].get("sample_len", 0), limit),
         partial(_transcripts, samples, setting),
+        total=results["n-samples"][name]["original"],
     )

@@ -41,6 +41,8 @@ def titles(settings: Iterable[Setting]) -> dict[Setting, str]:
                 more.append(f"version {setting.version}")
             if len({other.horizon for other in alike}) > 1:
                 more.append(f"search version {setting.horizon}")
+            if len({other.wording for other in alike}) > 1:
+                more.append(f"text {setting.wording[:8]}")
             if len({other.content_hash for other in alike}) > 1:
                 more.append(f"data {setting.content_hash[:8]}")
             found[setting] = ", ".join([*words, *more])

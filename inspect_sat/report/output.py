@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from inspect_sat.report.text import spreadsheet_cell
+from inspect_sat.report.text import spreadsheet_text
 from sat_scorers.errors import InputError
 
 _OURS = re.compile(r"(figures/)?[\w-]+\.(svg|png|csv)")
@@ -17,7 +17,9 @@ def as_csv(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> byte
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(columns)
-    writer.writerows([spreadsheet_cell(row[column]) for column in columns] for row in rows)
+    for row in rows:
+        cells = map(row.__getitem__, columns)
+        writer.writerow([spreadsheet_text(x) if isinstance(x, str) else x for x in cells])
     return text.getvalue().encode()
 
 

@@ -1,15 +1,18 @@
 """The one self-contained page."""
 
-import base64
+from base64 import b64encode
 from collections.abc import Mapping
 from importlib.metadata import version
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from inspect_sat.report import cells
+from inspect_sat.report import cells, terms
 from inspect_sat.report.charts import Chart
 from inspect_sat.report.examples import Example
+from inspect_sat.report.first_figure import Plot
+from inspect_sat.report.lead import sentence
 from inspect_sat.report.names import contestant_words, grouped
+from inspect_sat.report.overview import overview
 from inspect_sat.report.records import Run
 from inspect_sat.report.standings import Standing
 from inspect_sat.report.text import printable
@@ -17,6 +20,7 @@ from inspect_sat.report.text import printable
 
 def page(
     boards: list[list[Standing]],
+    plots: list[Plot | None],
     sections: Mapping[str, list[Chart]],
     files: Mapping[str, bytes],
     examples: Mapping[Run, list[Example]],
@@ -32,15 +36,16 @@ def page(
     )
     html = environment.get_template("index.html").render(
         boards=boards,
+        by_model=overview(boards),
+        plots=plots,
         sections=sections,
         examples=grouped(examples.items(), lambda item: item[0].title),
         notes=notes,
         release=version("inspect-sat"),
-        table=cells.table,
-        ranked_by=cells.ranked_by,
-        remarks=cells.remarks,
-        interval=cells.interval,
+        cells=cells,
+        terms=terms,
+        sentence=sentence,
         words=lambda run: ", ".join(contestant_words(run.contestant, run.variant)),
-        image=lambda chart: base64.b64encode(files[f"figures/{chart.name}.svg"]).decode(),
+        image=lambda of, end="": b64encode(files[f"figures/{of.name}{end}.svg"]).decode(),
     )
     return printable(html).encode()

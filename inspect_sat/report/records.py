@@ -42,6 +42,8 @@ class Setting:
     content_hash: str
     horizon: int = 0
     """The version of `horizon`'s search, where that chose the rows of `task`."""
+    wording: str = ""
+    """A hash of the prompts, unless they are the task's own. An option gives them their name."""
 
     @classmethod
     def of(
@@ -60,6 +62,9 @@ class Setting:
             options["dataset"] = "folder"
         if options.get("language") == "stack":
             del options["language"]
+        wording = options.get("prompts", "")
+        if "prompts_file" in options:
+            options["prompts"] = options.pop("prompts_file")
         own_shots = int(options.pop("shots", 0))
         return cls(
             record["task"],
@@ -70,6 +75,7 @@ class Setting:
             int(record["version"]),
             str(record["content_hash"]),
             int(record["horizon"]["version"]) if "horizon" in record else 0,
+            wording,
         )
 
     @property
@@ -81,6 +87,11 @@ class Setting:
     def headline(self) -> str:
         """The metric that ranks."""
         return "n50" if self.horizon else self.rows.headline
+
+    @property
+    def beside(self) -> tuple[str, ...]:
+        """The measures that go with the headline."""
+        return self.asked.beside if self.headline == "accuracy" else ()
 
     @property
     def asked(self) -> Task[Any]:
@@ -111,6 +122,10 @@ class Contestant:
     public: Pairs
     private: str = field(repr=False)
 
+    @property
+    def is_baseline(self) -> bool:
+        return self.model.startswith("baseline/")
+
 
 @dataclass(frozen=True, slots=True)
 class Problem:
@@ -123,6 +138,8 @@ class Problem:
     satisfiable: bool | None
     model_count: int | None
     region: str | None
+    answer: str | None = None
+    """The right choice, where there are choices."""
 
     @classmethod
     def of(cls, subset: Subset[Any], row: Row) -> "Problem":
@@ -137,6 +154,7 @@ class Problem:
             column("satisfiable", bool),
             column("model_count", int),
             column("region", str),
+            column("answer", str),
         )
 
 
@@ -157,6 +175,10 @@ class Sample:
     cost: float | None = None
     """In dollars. Like the tokens and the characters, it is of all turns and roles."""
     stop_reason: str | None = None
+    cut_at: Mapping[str, int | None] | None = None
+    """By `truncated` or `truncated_<role>`, the limit at which a reply was, or may be, cut off."""
+    number: int | None = None
+    """Its row's place in the task's order, from 0, unless the row was chosen by id or by lot."""
 
     def __post_init__(self) -> None:
         needed = () if self.errored and not self.measures else ("accuracy", "answered")
@@ -199,6 +221,8 @@ class Log:
     transcripts: Callable[[Collection[int]], Iterable[tuple[int, Transcript]]]
     task_id: str | None = None
     """What Inspect's log shares with the logs of its retries."""
+    total: int | None = None
+    """The task's rows, asked or not."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -218,3 +242,12 @@ class Run:
     """The log of each sample."""
     floors: Mapping[str, Mapping[str, float]]
     """By baseline and row id, the accuracy."""
+    has_namesake: bool = False
+    """Whether its setting has another run of the same model."""
+    is_picked: bool = False
+    """Whether its rows are other than the task's first, or those that `horizon` chose."""
+
+    @property
+    def label(self) -> str:
+        """A name that is unique within its setting."""
+        return self.name if self.has_namesake else self.contestant.model

@@ -1,6 +1,6 @@
 """Merging logs into runs."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -14,14 +14,30 @@ Kept = dict[tuple[str, int], tuple[Sample, Log]]
 """By row id and epoch, the sample that counts and its log."""
 
 
-def _read(log: Log, floors: Floors) -> list[Sample]:
+def _read(log: Log, floors: Floors, aliases: dict[str, str]) -> list[Sample]:
+    """A private row's id holds a hash of its seed, so it gives way to a number."""
+
+    def alias(name: str) -> str:
+        return aliases.setdefault(name, f"private-{len(aliases) + 1}")
+
     samples = []
     for row, sample in log.samples():
-        floors.add(row)
+        if log.setting.option("fresh_seed"):
+            real = sample.problem
+            hidden = replace(real, id=alias(real.id), cluster=alias(real.cluster))
+            sample = replace(sample, problem=hidden)
+        floors.add(sample.problem.id, row)
         samples.append(sample)
     if not samples:
         raise Unusable("has no samples.")
     return samples
+
+
+def _is_picked(kept: Kept) -> bool:
+    """Neither all the task's rows nor its first, in however many shards."""
+    count, (_, log) = len({name for name, _ in kept}), next(iter(kept.values()))
+    numbers = {sample.number for sample, _ in kept.values()}
+    return not log.setting.horizon and count != log.total and not numbers >= set(range(count))
 
 
 def _merge(kept: Kept, samples: list[Sample], log: Log) -> int:
@@ -29,8 +45,11 @@ def _merge(kept: Kept, samples: list[Sample], log: Log) -> int:
     before = len(kept)
     for sample in samples:
         key = sample.problem.id, sample.epoch
-        if key not in kept or kept[key][0].errored or not sample.errored:
-            kept[key] = sample, log
+        earlier = kept[key][0] if key in kept else sample
+        if earlier.errored or not sample.errored:
+            # A row that is asked again by its id keeps its place.
+            is_placed = sample.number is not None
+            kept[key] = sample if is_placed else replace(sample, number=earlier.number), log
     return before + len(samples) - len(kept)
 
 
@@ -46,12 +65,14 @@ def _contestant(log: Log, searches: list[str | None]) -> Contestant:
 def read_runs(paths: Sequence[Path]) -> tuple[list[Run], list[str]]:
     """The runs, and notes on what was left out."""
     notes: list[str] = []
+    aliases: dict[str, str] = {}
     floors: dict[object, Floors] = {}
     merged: dict[tuple[Setting, Contestant], Kept] = defaultdict(dict)
     searches: dict[tuple[Setting, Contestant], list[str | None]] = defaultdict(list)
     for log in find_logs(paths, notes):
         with skipping(log.path, notes):
-            samples = _read(log, floors.setdefault(Floors.key(log.setting), Floors(log.setting)))
+            own = floors.setdefault(Floors.key(log.setting), Floors(log.setting))
+            samples = _read(log, own, aliases)
             contestant = _contestant(log, searches[log.setting, log.contestant])
             if repeats := _merge(merged[log.setting, contestant], samples, log):
                 notes.append(
@@ -61,6 +82,7 @@ def read_runs(paths: Sequence[Path]) -> tuple[list[Run], list[str]]:
     contestants = [contestant for _, contestant in merged]
     titles = names.titles(setting for setting, _ in merged)
     called, variants = names.contestant_names(contestants), names.variants(contestants)
+    counts = Counter((setting, contestant.model) for setting, contestant in merged)
     runs = [
         Run(
             setting,
@@ -71,6 +93,8 @@ def read_runs(paths: Sequence[Path]) -> tuple[list[Run], list[str]]:
             [kept[key][0] for key in sorted(kept)],
             [kept[key][1] for key in sorted(kept)],
             floors[Floors.key(setting)].accuracies,
+            counts[setting, contestant.model] > 1,
+            _is_picked(kept),
         )
         for (setting, contestant), kept in merged.items()
     ]

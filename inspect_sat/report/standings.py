@@ -5,12 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean, median_high
 
+from inspect_sat.report.cut_offs import warnings_of
 from inspect_sat.report.intervals import Estimate, by_row, difference, share
 from inspect_sat.report.names import grouped
 from inspect_sat.report.records import Outcome, Run, Sample, Setting
 from sat_dataset import metrics
 from sat_dataset.metrics import Value
-from sat_dataset.n50 import N50
+from sat_dataset.n50 import N50, estimate
 
 
 @dataclass(frozen=True)
@@ -37,19 +38,27 @@ class Difference:
     estimate: Estimate
     of_groups: Estimate | None
     """The same for the whole pairs or quartets that both saw."""
+    is_cut_off: bool
+    """Whether too many replies of either were, so that the difference shows nothing."""
+
+    @property
+    def headline(self) -> Estimate | None:
+        return self.of_groups if self.other.setting.group else self.estimate
 
 
 @dataclass(frozen=True)
 class Floor:
     accuracy: float
     group_accuracy: float | None
+    n50: N50 | None
+    """Only where it is the headline."""
 
 
 @dataclass(frozen=True)
 class Standing:
     run: Run
     rank: int | None
-    """None for a run of fewer than half the rows of the setting's median run."""
+    """None for picked rows, and for fewer than half the rows of the setting's median run."""
     scored: Scores | None
     """As the framework has them, without errored samples. None if all errored."""
     overall: Scores
@@ -59,8 +68,22 @@ class Standing:
     truncated: int | None
     tokens: float | None
     characters: float | None
+    input_tokens: float | None
+    cost: float | None
+    cut_offs: list[str]
     differences: list[Difference]
     """From each run above it, the leader first."""
+
+    @property
+    def headline(self) -> Estimate | None:
+        """What ranks it. None if that needs whole groups, and it has none."""
+        setting, scores = self.run.setting, self.overall
+        if setting.headline == "n50":
+            return scores.n50 and Estimate(*scores.n50[:3])
+        return scores.group_accuracy if setting.group else scores.accuracy
+
+    def against(self, other: Run) -> Difference | None:
+        return next((found for found in self.differences if found.other is other), None)
 
 
 def _result(sample: Sample, measures: Mapping[str, float]) -> metrics.Result:
@@ -92,6 +115,13 @@ def _scores(setting: Setting, samples: Sequence[Sample]) -> Scores:
     if "n50" in found:
         n50 = N50(found["n50"], found["n50_low"], found["n50_high"], int(found["n50_bound"]))
     found |= {"accuracy": accuracy.value, "stderr": stderr}
+    if setting.horizon:
+        found = {name: found[name] for name in metrics.N50 if name in found} | {
+            "groups": len(whole or rows),
+            "output_tokens": _mean(sample.tokens for sample in samples) or 0,
+            "truncated": fmean(bool(sample.truncated) for sample in samples),
+            "failed": fmean(sample.errored for sample in samples),
+        }
     beside = {name: _share_of(name, samples) for name in setting.asked.beside if name in found}
     sizes = frozenset(size for size, _ in whole or whole_groups(setting, samples))
     return Scores(accuracy, group_accuracy, n50, sizes, found, beside, rows, groups)
@@ -99,14 +129,18 @@ def _scores(setting: Setting, samples: Sequence[Sample]) -> Scores:
 
 def _floor(run: Run, accuracies: Mapping[str, float]) -> Floor:
     problems = {sample.problem.id: sample.problem for sample in run.samples}.values()
-    results = (metrics.Result(p.cluster, 1, 0, {"accuracy": accuracies[p.id]}) for p in problems)
-    groups = metrics.whole_groups(run.setting.rows, results) if run.setting.group else {}
-    return Floor(
-        fmean(accuracies[p.id] for p in problems), fmean(groups.values()) if groups else None
+    setting, n50 = run.setting, None
+    results = (
+        metrics.Result(p.cluster, 1, p.size, {"accuracy": accuracies[p.id]}) for p in problems
     )
+    groups = metrics.whole_groups(setting.rows, results)
+    if setting.headline == "n50" and groups:
+        n50 = estimate([(size, right) for (size, _), right in groups.items()])
+    of_groups = fmean(groups.values()) if setting.group and groups else None
+    return Floor(fmean(accuracies[p.id] for p in problems), of_groups, n50)
 
 
-def _mean(values: Iterable[int | None]) -> float | None:
+def _mean(values: Iterable[float | None]) -> float | None:
     present = [value for value in values if value is not None]
     return fmean(present) if present else None
 
@@ -119,29 +153,32 @@ def _less(ours: Mapping[str, Value], theirs: Mapping[str, Value]) -> list[Value]
     ]
 
 
-def _differences(run: Run, above: list[Run], scores: Mapping[Run, Scores]) -> list[Difference]:
+def _differences(
+    run: Run, above: list[Run], scores: Mapping[Run, Scores], cut: Mapping[Run, list[str]]
+) -> list[Difference]:
     found = []
     for other in above:
         if shared := _less(scores[run].rows, scores[other].rows):
             whole = _less(scores[run].groups, scores[other].groups)
             of_groups = difference(whole) if whole else None
-            found.append(Difference(other, len(shared), difference(shared), of_groups))
+            is_cut_off = bool(cut[run] or cut[other])
+            found.append(Difference(other, len(shared), difference(shared), of_groups, is_cut_off))
     return found
 
 
 def _merit(setting: Setting, scores: Scores) -> tuple[float, float]:
     """`horizon` holds accuracy near a half, so there "at least" breaks a tie."""
-    if setting.horizon and scores.n50:
-        return scores.n50.value, scores.n50.bound
+    if setting.horizon:
+        return (scores.n50.value, scores.n50.bound) if scores.n50 else (0, 0)
     return setting.rows.merit(scores.metrics)
 
 
 def _ranked(runs: list[Run]) -> list[Standing]:
     overall = {run: _scores(run.setting, run.samples) for run in runs}
-    usual = median_high(len(scores.rows) for scores in overall.values())
-    has_rank = {
-        run: bool(run.setting.horizon) or 2 * len(overall[run].rows) >= usual for run in runs
-    }
+    cut = {run: warnings_of(run) for run in runs}
+    counts = {run: len(overall[run].rows) for run in runs if not run.is_picked}
+    least = 0 if runs[0].setting.horizon else median_high(counts.values() or [0]) / 2
+    has_rank = {run: run in counts and counts[run] >= least for run in runs}
     merit = {run: _merit(run.setting, overall[run]) for run in runs}
     order = sorted(runs, key=lambda run: (has_rank[run], merit[run]), reverse=True)
     values = [merit[run] for run in order]
@@ -163,12 +200,15 @@ def _ranked(runs: list[Run]) -> list[Standing]:
                 sum(known) if known else None,
                 _mean(sample.tokens for sample in run.samples),
                 _mean(sample.characters for sample in run.samples),
-                [] if run.setting.horizon else _differences(run, order[:place], overall),
+                _mean(sample.input_tokens for sample in run.samples),
+                _mean(sample.cost for sample in run.samples),
+                cut[run],
+                [] if run.setting.horizon else _differences(run, order[:place], overall, cut),
             )
         )
     return standings
 
 
 def boards(runs: Sequence[Run]) -> list[list[Standing]]:
-    """For each setting, its runs from best to worst, and then those too short to rank."""
+    """For each setting, its runs from best to worst, and then those without a rank."""
     return [_ranked(alike) for alike in grouped(runs, lambda run: run.setting).values()]

@@ -1,6 +1,7 @@
 """Text from a log, made safe to show."""
 
 import re
+from functools import lru_cache
 
 # Control characters, marks that reorder text, and what UTF-8 or XML cannot hold.
 _UNSAFE = re.compile(
@@ -24,9 +25,8 @@ def clipped(text: str, limit: int) -> str:
     return f"{text[: limit // 2]}\n{gap}\n{text[-limit // 2 :]}"
 
 
-def spreadsheet_cell(value: object) -> object:
+@lru_cache(maxsize=1_000)
+def spreadsheet_text(text: str) -> str:
     """A spreadsheet takes a leading apostrophe to mean text, not a formula."""
-    if not isinstance(value, str):
-        return value
-    text = one_line(value)
+    text = one_line(text)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
