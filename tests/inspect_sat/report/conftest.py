@@ -1,8 +1,9 @@
+import csv
 import json
 
 import pytest
 
-from inspect_sat.report import figures
+from inspect_sat.report import figures, first_figure
 from tests.support.runs import inspect_sat
 
 
@@ -23,6 +24,15 @@ class Report:
         (row,) = (row for row in self.rows if wanted.items() <= row.items())
         return row
 
+    def table(self, name):
+        return list(csv.DictReader((self.out / name).read_text(encoding="utf-8").splitlines()))
+
+    @property
+    def written(self):
+        """All that was printed and written, with the files' names."""
+        files = (path.name + path.read_text(encoding="utf-8") for path in self.out.rglob("*.*"))
+        return self.result.output + "".join(files)
+
     @property
     def page(self):
         return (self.out / "index.html").read_text(encoding="utf-8")
@@ -37,4 +47,5 @@ def full_report(tmp_path_factory):
 def report(tmp_path, monkeypatch):
     """Like `full_report`, but with empty images: rendering takes most of a small report's time."""
     monkeypatch.setattr(figures, "render", lambda chart: {"svg": b"", "png": b""})
+    monkeypatch.setattr(first_figure, "render", lambda plot: {".svg": b"", "-narrow.svg": b""})
     return lambda *logs: Report(tmp_path / "report", *logs)

@@ -2,10 +2,12 @@
 
 import csv
 import shutil
+from collections import Counter
 
 import pytest
 
 from sat_dataset.baselines import answer
+from sat_dataset.rng import tag
 from sat_dataset.store.folder import MANIFEST, on_disk
 from tests.support.runs import metrics_of, run_inspect, scripted
 
@@ -22,15 +24,16 @@ def test_a_fresh_seed_and_its_problems_stay_private(report):
     made = report(*paths)
     assert len({(row["task"], row["content_hash"]) for row in made.rows}) == 4
     assert len(list(made.out.glob("figures/decision-search*.csv"))) == 2
-    written = made.result.output + "".join(
-        path.name + path.read_text() for path in made.out.rglob("*.*")
-    )
     assert "--examples" in made.result.stderr
-    for secret in (*map(str, SEEDS), formula):
-        assert secret not in written
-    page = report(*paths, "--examples").page
-    assert formula in page
-    assert str(SEEDS[0]) not in page
+    secrets = [*map(str, SEEDS), *map(tag, SEEDS)]
+    assert secrets[2] in logs[0].samples[0].id
+    assert not any(secret in made.written for secret in (*secrets, formula))
+    ids = Counter(row["id"] for row in made.table("samples.csv"))
+    assert list(ids.values()) == [2] * 12
+    assert made.rows[0]["shortcut_floor"] is not None
+    made = report(*paths, "--examples")
+    assert formula in made.page
+    assert not any(secret in made.written for secret in secrets)
 
 
 @pytest.mark.parametrize("option", ["dimacs", "dataset"])
@@ -52,13 +55,13 @@ def test_a_path_is_not_written_and_does_not_part_runs(report, tmp_path, option):
 def test_a_trial_run_has_no_rank_and_unequal_runs_are_pointed_out(report):
     limits = {"solver": 2, "shortcut": 30, "random": 40}
     logs = (run_inspect("3sat_search", f"baseline/{m}", limit=n) for m, n in limits.items())
-    made = report(*(log.location for log in logs))
+    made = report(*(log.location for log in logs), "--all-columns")
     assert [(row["model"], row["rank"], row["difference_rows"]) for row in made.rows] == [
         ("baseline/shortcut", 1, None),
         ("baseline/random", 2, 30),
         ("baseline/solver", None, 2),
     ]
-    for said in ("on 30 rows", "saw different rows", "Too few rows for a rank: baseline/solver."):
+    for said in ("on 30 rows", "saw different rows", "No rank: it has fewer than half"):
         assert said in made.page
         assert said in made.result.stdout
 
@@ -81,7 +84,7 @@ def test_twins_are_ranked_by_whole_pairs(report):
         return answer("solver", prompt) if prompt in first_pair else "Hm."
 
     other = run_inspect("3sat_decision", scripted(one_pair), options, limit=8, temperature=0)
-    made = report(always_no.location, other.location)
+    made = report(always_no.location, other.location, "--all-columns")
     assert made.row(rank=1, accuracy=0.25, pair_accuracy=0.25)
     second = made.row(rank=2, accuracy=0.5, pair_accuracy=0)
     assert (second["difference"], second["group_difference"]) == (0.25, -0.25)

@@ -19,14 +19,14 @@ def uneven(prompt):
     return "Hm." if choice == 0 else answer("random" if choice == 1 else "solver", prompt)
 
 
-def lm_eval(folder, tasks, model="dummy", model_args=None, options=None, **settings):
+def lm_eval(folder, tasks, model="dummy", model_args=None, options=None, configs=None, **settings):
     """Run lm-eval and save its output, as its command line does."""
     import lm_eval
     from lm_eval.loggers import EvaluationTracker
     from lm_eval.tasks import TaskManager
 
     tracker = EvaluationTracker(output_path=str(folder))
-    configs = ROOT / "lm_eval_tasks" / "configs"
+    configs = configs or ROOT / "lm_eval_tasks" / "configs"
     results = lm_eval.simple_evaluate(
         model=model,
         model_args=model_args,
@@ -143,11 +143,9 @@ def test_lm_evals_shards_merge_but_seeds_do_not_and_no_secret_is_written(report,
         "m (variant 1)": 5,
         "m (variant 2)": 1,
     }
-    written = made.result.output + "".join(
-        path.name + path.read_text() for path in made.out.rglob("*.*")
-    )
     for secret in ("secret", "918273645", "564738291", "127.0.0.1"):
-        assert secret not in written
+        assert secret not in made.written
+    assert made.row(samples=5)["rank"] == 1
 
 
 def test_an_lm_eval_run_without_samples_says_so(report, tmp_path):
@@ -191,7 +189,7 @@ def test_timing_out_on_every_unsatisfiable_formula_is_not_perfect(report):
         run_inspect("3sat_decision", model, options, limit=8, fail_on_error=False).location
         for model in (scripted(reply), "baseline/solver")
     ]
-    made = report(*logs)
+    made = report(*logs, "--all-columns")
     row = made.row(model="mockllm/model")
     assert (row["accuracy"], row["errored"], row["accuracy_errors_as_wrong"]) == (1, 4, 0.5)
     assert (row["pair_accuracy"], row["pair_accuracy_errors_as_wrong"]) == (None, 0)
@@ -202,6 +200,7 @@ def test_timing_out_on_every_unsatisfiable_formula_is_not_perfect(report):
     )
     for shown in (made.result.stdout, made.page):
         assert all(text in shown for text in ("50.0%", "errors as wrong", "≥ 7", "≤ 5"))
+        assert "4 of 8 samples errored, and count as wrong." in shown
     (path,) = made.out.glob("figures/confusion-*.csv")
     cells = {
         (cell["series"], cell["x"]): float(cell["y"])
