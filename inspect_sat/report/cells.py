@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from decimal import Decimal
 
 from inspect_sat.report.floors import FLOORS
 from inspect_sat.report.intervals import Estimate
@@ -127,9 +128,9 @@ def _floor(standing: Standing) -> Cell:
 
 def dollars(value: float) -> str:
     """To the cent, or else to two digits."""
-    return (
-        f"${float(f'{value:.2g}'):f}".rstrip("0").ljust(5, "0") if value < 1 else f"${value:,.2f}"
-    )
+    if value >= 0.1:
+        return f"${value:,.2f}"
+    return f"${Decimal(f'{value:.2g}'):f}" if value else "$0.00"
 
 
 def _short_row(standing: Standing) -> dict[str, Cell]:

@@ -9,7 +9,7 @@ import click
 from inspect_sat.report import leaderboard
 from inspect_sat.report.examples import examples
 from inspect_sat.report.figures import charts, figure_files
-from inspect_sat.report.first_figure import plot_files, plots_of
+from inspect_sat.report.first_figure import ON_A_PHONE, plot_files, plots_of
 from inspect_sat.report.output import as_csv, check_folder, write_files
 from inspect_sat.report.page import page
 from inspect_sat.report.runs import read_runs
@@ -63,5 +63,5 @@ def report(
         files |= plot_files(plot)
     files |= _tables([standing for board in ranked for standing in board])
     files["index.html"] = page(ranked, plots, sections, files, shown, notes)
-    write_files(out, files, "report")
+    write_files(out, {n: x for n, x in files.items() if not n.endswith(ON_A_PHONE)}, "report")
     click.echo(f"Wrote the tables and figures to {out}. Open {(out / 'index.html').resolve()}")

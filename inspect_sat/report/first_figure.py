@@ -29,6 +29,8 @@ from inspect_sat.report.text import one_line
 
 WIDE, NARROW = (6.6, 3.9), (3.9, 3.2)
 """Inches: for a desk and for a phone."""
+ON_A_PHONE = "-narrow.svg"
+"""The ending of the image that only the page holds."""
 _COLUMNS = ("name", "x_measure", "x", "y_measure", "y", "low", "high")
 _BLUE, _SLATE, _RUST = "#0b63a8", "#66727f", "#b4490a"
 _MEASURES: dict[str, Callable[[Standing], float | None]] = {
@@ -201,12 +203,12 @@ def figure(plot: Plot, size: tuple[float, float]) -> Figure:
 
 def render(plot: Plot) -> dict[str, bytes]:
     """By the endings of their names, its images, whatever the user's own matplotlib settings."""
-    images = {name: io.BytesIO() for name in (".svg", ".png", "-narrow.svg")}
+    images = {name: io.BytesIO() for name in (".svg", ".png", ON_A_PHONE)}
     with matplotlib.style.context(["default", RC]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         wide = figure(plot, WIDE)
         wide.savefig(images[".png"], format="png", dpi=200)
-        for name, drawn in ((".svg", wide), ("-narrow.svg", figure(plot, NARROW))):
+        for name, drawn in ((".svg", wide), (ON_A_PHONE, figure(plot, NARROW))):
             drawn.savefig(images[name], format="svg", metadata={"Date": None})
     return {name: image.getvalue() for name, image in images.items()}
 

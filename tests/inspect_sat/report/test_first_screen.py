@@ -24,11 +24,11 @@ def climbs():
 
     def reply(messages):
         asked.append(messages)
-        return 1 / 0 if len(asked) == 3 else answer("search-20", messages[0].text)
+        return 1 / 0 if len(asked) == 3 else answer("search-16", messages[0].text)
 
     options = {"max_size": 12, "budget": 25_000}
     logs = [run_inspect("horizon", f"baseline/search-{n}", options) for n in (10, 900)]
-    logs.append(run_inspect("horizon", scripted(reply), options | {"budget": 60}))
+    logs.append(run_inspect("horizon", scripted(reply), options | {"budget": 90}, max_samples=1))
     for sample in logs[-1].samples:
         for usage in sample.model_usage.values():
             usage.total_cost, usage.input_tokens_cache_read = 0.25, 9
@@ -110,11 +110,13 @@ def test_the_sentence_weighs_a_lead_in_n50(board, first, second, end):
 
 
 def test_a_lead_on_a_few_rows_could_be_chance_and_baselines_are_no_rivals(report):
-    logs = [run_inspect("3sat_search", f"baseline/{n}", limit=3) for n in ("solver", "random")]
-    paths = [log.location for log in logs]
-    assert "lead over baseline/random could be chance." in report(*paths).result.stdout
-    model = run_inspect("3sat_search", scripted(lambda _: "Hm."), limit=3)
-    assert "mockllm/model has 0.0% accuracy on 3sat_search." in report(*paths, model.location).page
+    right = scripted(lambda messages: answer("solver", messages[0].text))
+    solver, good, bad = (
+        run_inspect("3sat_search", model, limit=2, temperature=heat).location
+        for heat, model in enumerate(["baseline/solver", right, scripted(lambda _: "Hm.")])
+    )
+    assert "over mockllm/model (temperature=2.0) could be chance." in report(good, bad).page
+    assert "mockllm/model has 0.0% accuracy on 3sat_search." in report(solver, bad).page
 
 
 @pytest.mark.parametrize("size", [first_figure.WIDE, first_figure.NARROW])

@@ -6,7 +6,6 @@ import inspect_ai
 import pytest
 from inspect_ai.dataset import Sample
 from inspect_ai.log import write_eval_log
-from inspect_ai.model import ModelConfig
 
 from tests.support.runs import run_inspect, scripted
 
@@ -77,9 +76,8 @@ def record(log):
         lambda log: setattr(log.plan.config, "seed", 918273645),
         lambda log: setattr(log.eval.config, "token_limit", 50),
         lambda log: setattr(log.eval, "model_args", {"revision": "918273645"}),
-        lambda log: setattr(log.eval, "model_roles", {"bob": ModelConfig(model="other/bob")}),
     ],
-    ids=["version", "data", "shots", "options", "heat", "seed", "limit", "revision", "roles"],
+    ids=["version", "data", "shots", "options", "heat", "seed", "limit", "revision"],
 )
 def test_runs_that_differ_are_not_pooled(report, log, tmp_path, change):
     made = report(log.location, changed(log, tmp_path / "other.eval", change))

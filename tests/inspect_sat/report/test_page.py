@@ -164,7 +164,12 @@ def test_the_page_works_alone_in_a_browser(made, tmp_path, width):
         relay.get_by_text("Bob", exact=True).click()
         assert "MATCH:" in relay.locator(".role .reply pre").nth(1).inner_text()
 
-        assert SHOWN in page.locator("#leaderboard").inner_text()
+        assert SHOWN in page.locator("#overview").inner_text()
+        board = page.locator("article", has=page.locator("picture"))
+        assert SHOWN in board.locator(".sentence").inner_text()
+        assert not board.locator(".board").is_visible()
+        board.get_by_text("All columns").click()
+        assert board.locator(".board").is_visible()
         assert page.locator("script").count() == 0
         widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
         assert len(widths) == len(list(made.out.glob("figures/*.svg")))

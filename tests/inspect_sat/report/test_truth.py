@@ -43,7 +43,9 @@ def test_a_roles_cut_offs_are_said(report):
         "sequence_explain", "baseline/solver", limit=2, model_roles=roles, max_tokens=900
     )
     said = "As bob: 2 of 2 replies were cut off at the limit of 900 tokens"
-    assert report(log.location).row(truncated=0)["warning"].startswith(said)
+    row = report(log.location).row(truncated=0)
+    assert row["warning"].startswith(said)
+    assert "bob=mockllm/model" in row["setting"]
 
 
 def test_lm_eval_goes_by_the_unanswered_and_ranks_no_picked_rows(report, tmp_path):
@@ -69,10 +71,10 @@ def test_only_the_first_rows_have_a_rank(report):
         assert report(*(log.location for log in logs)).row()["rank"] == rank
 
 
-def wrapper(name, *steps, words="", model="baseline/solver", limit=2):
-    task = three_sat_decision(max_vars=3)
+def wrapper(name, *steps, words="", model=None, limit=2):
+    task, model = three_sat_decision(max_vars=3), model or scripted(lambda _: "ANSWER: no")
     for sample in task.dataset:
-        sample.input += words
+        sample.input = words + sample.input
     task = inspect_ai.task_with(task, name=name, solver=[*steps, generate()])
     return inspect_ai.eval(task, model=model, limit=limit, display="none")[0].location
 
@@ -82,15 +84,15 @@ def test_runs_with_other_prompts_are_apart_under_their_own_names(report, tmp_pat
         options |= {"max_vars": 3}
         return run_inspect("3sat_decision", "baseline/solver", options, limit=2).location
 
-    logs = [stock(), wrapper("same", limit=(2, 3))]
+    logs = [stock(), wrapper("same", model="baseline/solver", limit=(2, 3))]
     for text in ("Decide: {problem}", "Think, and decide: {problem}"):
         (tmp_path / "mine.txt").write_text(text)
         logs.append(stock(prompts=str(tmp_path / "mine.txt")))
     logs += [
         wrapper("expert", system_message("You are a logician.")),
         wrapper("expert", system_message("You are a logician."), limit=(2, 4)),
-        wrapper("terse", words=" Be brief."),
-        wrapper("terse", words=" Be brief.", model="baseline/random"),
+        wrapper("terse", words="Be brief. "),
+        wrapper("terse", words="Be brief. ", model="baseline/random"),
         *(wrapper("edited", prompt_template(f"{{prompt}} Use {n} words.")) for n in (50, 90)),
     ]
     made = report(*logs)
