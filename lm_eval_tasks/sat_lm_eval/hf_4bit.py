@@ -23,6 +23,8 @@ _COMMAND_LINE_DEFAULT = "cuda:0"
 
 
 class FourBitLM(HFLM):  # type: ignore[misc]
+    keeps_prompts_whole = True
+
     def __init__(self, pretrained: str | None = None, **model_args: Any) -> None:
         with loading(str(pretrained)):
             if not isinstance(pretrained, str):

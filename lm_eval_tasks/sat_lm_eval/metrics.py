@@ -4,14 +4,17 @@ Every reply has every key, with None where a measure does not apply, because lm-
 gather the results of several processes otherwise.
 """
 
+import logging
 from collections.abc import Callable, Sequence
 from statistics import fmean
 from typing import Any
 
-from sat_dataset import metrics
+from sat_dataset import cutoffs, metrics
 from sat_dataset.problem import Row
 from sat_dataset.selection import Selection
 from sat_scorers.verdict import Verdict
+
+logger = logging.getLogger("lm_eval.inspect_sat")
 
 _NONE = "N/A"
 
@@ -34,12 +37,26 @@ def _pooled(selection: Selection, name: str) -> Callable[[Sequence[Attempt]], fl
     return aggregate
 
 
+def _answered(name: str, limit: Callable[[], int]) -> Callable[[Sequence[float]], float]:
+    """The mean, with a warning. Only an aggregation sees the replies of all processes."""
+
+    def aggregate(answered: Sequence[float]) -> float:
+        missing, total = answered.count(0), len(answered)
+        if cutoffs.is_many(missing, total):
+            said = cutoffs.warning(missing, total, limit(), cutoffs.LM_EVAL_FLAG, are_known=False)
+            logger.warning("%s: %s", name, said)
+        return fmean(answered)
+
+    return aggregate
+
+
 def _short(measure: str) -> str:
     return measure.replace("accuracy", "acc")
 
 
 class Metrics:
-    def __init__(self, selection: Selection) -> None:
+    def __init__(self, selection: Selection, name: str, limit: Callable[[], int]) -> None:
+        self._answered = _answered(name, limit)
         self._selection, self._subset = selection, selection.subset
         flat = [column.name for column in selection.table.schema if not column.type.num_fields]
         rows = selection.table.select(flat).to_pylist()
@@ -52,9 +69,8 @@ class Metrics:
             self._pooled["acc_stderr"] = "stderr"
 
     def metric_list(self) -> list[dict[str, Any]]:
-        functions: dict[str, Any] = {_short(name): _mean for name in self._measures} | {
-            "acc": "mean"
-        }
+        functions: dict[str, Any] = {_short(name): _mean for name in self._measures}
+        functions |= {"acc": "mean", "answered": self._answered}
         functions |= {key: _pooled(self._selection, name) for key, name in self._pooled.items()}
         directions = {"said_yes": None, "n50_bound": None, "unproved": False}
         return [

@@ -8,13 +8,26 @@ import datasets
 from lm_eval.api.task import ConfigurableTask
 
 from sat_dataset.catalogue import TASKS
+from sat_dataset.cutoffs import LM_EVAL_FLAG
 from sat_dataset.options import Options
 from sat_dataset.problem import Problem, Row
 from sat_dataset.selection import options_of, select
 from sat_dataset.store.tables import as_dataset
 from sat_dataset.task import likeliest
+from sat_lm_eval import models
 from sat_lm_eval.metrics import Metrics
-from sat_scorers.errors import InputError, without_traceback
+from sat_scorers.errors import InputError, whole_number, without_traceback
+
+_LIMIT_NAMES = ("max_gen_toks", "max_new_tokens", "max_tokens", "max_completion_tokens")
+
+
+def _with_one_limit(settings: dict[str, Any]) -> dict[str, Any]:
+    """Beside our `max_gen_toks`, the limit's other names would be ignored, or sent as strays."""
+    rest = {key: value for key, value in settings.items() if key not in _LIMIT_NAMES}
+    limits = {whole_number(key, settings[key], 1) for key in settings.keys() - rest}
+    if len(limits) > 1:
+        raise InputError(f"Give one reply limit, not {sorted(limits)}: {LM_EVAL_FLAG}.")
+    return rest | {"max_gen_toks": limits.pop()} if limits else rest
 
 
 def _options(name: str, metadata: dict[str, Any], fixed: dict[str, str]) -> Options:
@@ -40,12 +53,12 @@ class CatalogueTask(ConfigurableTask):  # type: ignore[misc]
         config = {key: value for key, value in config.items() if key != "class"}
         fixed = dict(config.pop("catalogue"))
         name = fixed.pop("task")
+        self._arguments = config.get("metadata") or {}
         with without_traceback():
-            options = _options(config["task"], config.get("metadata") or {}, fixed)
-            self._selection = select(name, options)
+            self._selection = select(name, _options(config["task"], self._arguments, fixed))
         self._task = self._selection.task
         self._is_choice = config["output_type"] == "multiple_choice"
-        self._metrics = Metrics(self._selection)
+        self._metrics = Metrics(self._selection, config["task"], self._reply_limit)
         self._override: str | None = None
         self._prompters: dict[int, Callable[[Problem], str]] = {}
         super().__init__(
@@ -62,6 +75,19 @@ class CatalogueTask(ConfigurableTask):  # type: ignore[misc]
                 },
             }
         )
+        if not self._is_choice:
+            # The model's own limit is only a default, which the task's would override.
+            given = {key: self._arguments[key] for key in _LIMIT_NAMES if key in self._arguments}
+            self.set_config("generation_kwargs", given, update=True)
+
+    def set_config(self, key: str, value: Any, update: bool = False) -> None:
+        if key == "generation_kwargs" and update:
+            with without_traceback():
+                value, update = self.config.generation_kwargs | _with_one_limit(value), False
+        super().set_config(key, value, update)
+
+    def _reply_limit(self) -> int:
+        return int((self.config.generation_kwargs or {}).get("max_gen_toks", 0))
 
     def _prompter(self, count: int) -> Callable[[Problem], str]:
         if count not in self._prompters:
@@ -91,6 +117,10 @@ class CatalogueTask(ConfigurableTask):  # type: ignore[misc]
     def build_all_requests(self, **kwargs: Any) -> None:
         """Never cached: lm-eval's key ignores the options, and would serve other rows' prompts."""
         super().build_all_requests(**kwargs | {"cache_requests": False})
+        with without_traceback():
+            lm = models.own_model(models.running_model(), self._arguments)
+            models.refuse_cut_prompts(lm, self.instances, self._reply_limit())
+        models.read_whole_replies(lm)
 
     def override_metric(self, metric_name: str) -> None:
         """`--predict_only` puts a metric that computes nothing in the place of ours."""

@@ -48,8 +48,8 @@ def sent(server):
 @pytest.mark.parametrize(
     ("flags", "expected"),
     [
-        ("--model openai-api/local/m", {"max_tokens": 4096, "temperature": None}),
-        ("--model anthropic/m --temperature 0", {"max_tokens": 4096, "temperature": None}),
+        ("--model openai-api/local/m", {"max_tokens": None, "temperature": None}),
+        ("--model anthropic/m --temperature 0", {"max_tokens": 32000, "temperature": None}),
         (
             "--model openai/gpt-4-1106-preview -M responses_api=false --temperature 1 --top-p 1 "
             "--frequency-penalty 0 --presence-penalty 0 --max-tokens 4096",
@@ -60,6 +60,7 @@ def sent(server):
 )
 def test_inspect(server, tmp_path, flags, expected):
     arguments = f"eval inspect_sat/3sat_decision {flags} --limit {ROWS} --display none"
+    arguments += " --max-retries 0"
     result = CliRunner().invoke(inspect, [*shlex.split(arguments), "--log-dir", str(tmp_path)])
     assert result.exit_code == 0, result.output
     (log,) = map(read_eval_log, list_eval_logs(str(tmp_path)))
@@ -92,6 +93,21 @@ def test_inspect(server, tmp_path, flags, expected):
             "--model openai-chat-completions "
             "--model_args model=gpt-5,base_url={url}/v1/chat/completions",
             {"temperature": 1, "stop": None},
+        ),
+        (
+            "--model anthropic-chat-completions --model_args model=m,base_url={url}/v1/messages "
+            "--gen_kwargs temperature=1,max_tokens=9000",
+            {"max_tokens": 9000, "temperature": 1, "max_gen_toks": None},
+        ),
+        (
+            "--model openai-chat-completions --gen_kwargs temperature=1,stop=None "
+            "--model_args model=gpt-6,base_url={url}/v1/chat/completions,max_gen_toks=9000",
+            {"max_completion_tokens": 9000, "temperature": 1, "stop": None},
+        ),
+        (
+            "--model local-chat-completions --gen_kwargs max_tokens=9000 "
+            "--model_args model=m,base_url={url}/v1/chat/completions,max_gen_toks=100",
+            {"max_tokens": 9000, "max_gen_toks": None},
         ),
         (
             "--model local-chat-completions --gen_kwargs max_gen_toks=32768 --model_args "

@@ -1,50 +1,11 @@
 """The limit that the solver `ask_once` sets, and what becomes of replies that end badly."""
 
-import json
-from http.server import BaseHTTPRequestHandler
-
 import inspect_ai
 import pytest
 from inspect_ai.model import ModelOutput, get_model
 
-from sat_dataset import baselines
 from tests.support.runs import command, metrics_of, run_inspect, scripted, served
-from tests.support.server import model_server, on_loopback
-
-NEEDED = 10_000
-
-
-class Scripted(BaseHTTPRequestHandler):
-    """`answer(request)` gives the status and the whole body."""
-
-    def do_POST(self):
-        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        status, body = self.server.answer(request)
-        self.send_response(status)
-        self.send_header("Content-Type", "application/json")
-        self.end_headers()
-        self.wfile.write(json.dumps(body).encode())
-
-    def do_GET(self):
-        self.send_response(404)
-        self.end_headers()
-
-    def log_message(self, *_):
-        pass
-
-
-def completion(reason="stop", tokens=1, **message):
-    choice = {"index": 0, "finish_reason": reason, "message": {"role": "assistant", **message}}
-    usage = {"prompt_tokens": 1, "completion_tokens": tokens, "total_tokens": tokens + 1}
-    return 200, {"id": "1", "created": 0, "model": "m", "choices": [choice], "usage": usage}
-
-
-def reasoner(request):
-    limit = request.get("max_tokens") or NEEDED
-    if limit < NEEDED:
-        return completion("length", limit, content="<think>ANSWER: no. But wait")
-    answer = baselines.answer("solver", request["messages"][0]["content"])
-    return completion("stop", NEEDED, content=f"<think>Done.</think>{answer}")
+from tests.support.server import Scripted, completion, model_server, on_loopback, reasoner
 
 
 def test_a_model_that_needs_10000_tokens_scores_in_full_by_default():

@@ -66,16 +66,18 @@ def metrics_of(log):
 
 
 def run_lm_eval(task, server, options=None, **settings):
-    """lm-eval's results for a `model_server`, with its samples."""
+    """lm-eval's results for a `model_server`, with its samples. `settings` may name a model."""
     import lm_eval
     from lm_eval.tasks import TaskManager
 
     configs = ROOT / "lm_eval_tasks" / "configs"
+    model = {
+        "model": "local-chat-completions",
+        "model_args": {"model": "m", "base_url": f"{server.url}/v1/chat/completions"},
+    }
     return lm_eval.simple_evaluate(
-        model="local-chat-completions",
-        model_args={"model": "m", "base_url": f"{server.url}/v1/chat/completions"},
         tasks=[task],
         task_manager=TaskManager(include_defaults=False, include_path=configs, metadata=options),
         apply_chat_template=True,
-        **settings,
+        **model | settings,
     )

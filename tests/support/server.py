@@ -5,6 +5,10 @@ import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from sat_dataset import baselines
+
+NEEDED = 10_000
+
 
 def text_of(message):
     content = message["content"]
@@ -40,6 +44,17 @@ def _anthropic(text):
     }
 
 
+def _anthropic_stream(message):
+    """Inspect asks for a stream when the limit is high."""
+    events = [
+        {"type": "message_start", "message": message | {"content": []}},
+        {"type": "content_block_start", "index": 0, "content_block": message["content"][0]},
+        {"type": "content_block_stop", "index": 0},
+        {"type": "message_stop"},
+    ]
+    return "".join(f"event: {one['type']}\ndata: {json.dumps(one)}\n\n" for one in events)
+
+
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
@@ -52,9 +67,10 @@ class _Handler(BaseHTTPRequestHandler):
             for stop in request.get("stop") or request.get("stop_sequences") or []:
                 reply = reply.partition(stop)[0]
             status, body = 200, (_anthropic if "/messages" in self.path else _openai)(reply)
-        data = json.dumps(body).encode()
+        streams = request.get("stream") and "content" in body
+        data = (_anthropic_stream if streams else json.dumps)(body).encode()
         self.send_response(status)
-        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Type", "text/event-stream" if streams else "application/json")
         self.send_header("Content-Length", str(len(data)))
         self.end_headers()
         self.wfile.write(data)
@@ -85,3 +101,36 @@ def model_server(reply):
     The server honours stop sequences, and has `url` and the bodies of its `requests`.
     """
     return on_loopback(_Handler, reply=reply, requests=[])
+
+
+class Scripted(BaseHTTPRequestHandler):
+    """`answer(request)` gives the status and the whole body."""
+
+    def do_POST(self):
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        status, body = self.server.answer(request)
+        self.send_response(status)
+        self.send_header("Content-Type", "application/json")
+        self.end_headers()
+        self.wfile.write(json.dumps(body).encode())
+
+    def do_GET(self):
+        self.send_response(404)
+        self.end_headers()
+
+    def log_message(self, *_):
+        pass
+
+
+def completion(reason="stop", tokens=1, **message):
+    choice = {"index": 0, "finish_reason": reason, "message": {"role": "assistant", **message}}
+    usage = {"prompt_tokens": 1, "completion_tokens": tokens, "total_tokens": tokens + 1}
+    return 200, {"id": "1", "created": 0, "model": "m", "choices": [choice], "usage": usage}
+
+
+def reasoner(request):
+    limit = request.get("max_tokens") or NEEDED
+    if limit < NEEDED:
+        return completion("length", limit, content="<think>ANSWER: no. But wait")
+    answer = baselines.answer("solver", request["messages"][0]["content"])
+    return completion("stop", NEEDED, content=f"<think>Done.</think>{answer}")
