@@ -79,7 +79,7 @@ def check(logs: tuple[Path, ...], options: tuple[str, ...]) -> None:
 @main.command("lm-eval", context_settings={"ignore_unknown_options": True}, add_help_option=False)
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
 def lm_eval(arguments: tuple[str, ...]) -> None:
-    """lm-eval's own command line, with the model hf-4bit registered."""
+    """lm-eval's own command line, with our tasks and the model hf-4bit."""
     from sat_lm_eval.launch import main
 
     main(list(arguments))
