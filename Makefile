@@ -48,5 +48,5 @@ $(VENV)/.installed-%: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
 	touch $@
 
 $(VENV)/.tried-pyganak: $(VENV)/.installed-dev
-	$(INSTALL) pyganak 2>/dev/null || echo "pyganak did not install here, so the tests that need it are skipped."
+	$(INSTALL) pyganak 2>/dev/null || echo "pyganak did not install here, so model counts above 20 variables go unchecked."
 	touch $@
