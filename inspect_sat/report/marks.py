@@ -52,7 +52,7 @@ def _size_axis(axes: Axes, chart: Chart) -> None:
         ] or sizes
     ticks = sizes[:1]
     for size in sizes:
-        if math.log(size / ticks[-1]) > 0.06 * span:
+        if math.log(size / ticks[-1]) > 0.053 * span:
             ticks.append(size)
     axes.set_xticks(ticks, [f"{size:g}" for size in ticks])
     axes.set_xlim(xs[0] / margin, xs[-1] * margin)
