@@ -7,7 +7,9 @@ import warnings
 
 import matplotlib.style
 from matplotlib.artist import Artist
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
@@ -73,14 +75,14 @@ def figure(chart: Chart) -> Figure:
     head = 0.42 + 0.18 * (subtitle.count("\n") + 1)
     foot = below + 0.08 + _LINE * math.ceil(lines / legend_columns)
     height = head + body + foot
-    drawn = Figure(figsize=(WIDTH, height))
-    inside = (0.005, foot / height, 0.985, body / height)
-    drawn.set_layout_engine("constrained", rect=inside, hspace=0.2 / body * rows)
+    drawn = Figure(figsize=(WIDTH, height), dpi=160)
+    FigureCanvasAgg(drawn)
     drawn.text(0.015, 1 - 0.1 / height, chart.title, va="top", size=13, weight="bold")
     drawn.text(0.015, 1 - 0.36 / height, subtitle, va="top", size=10, color=GREY)
     drawn.text(0.015, 0.06 / height, "\n".join(note), va="bottom", size=9.5, color=GREY)
+    grid = drawn.add_gridspec(rows, columns)
     for index, panel in enumerate(chart.panels):
-        axes = drawn.add_subplot(rows, columns, index + 1)
+        axes = drawn.add_subplot(grid[index])
         _MARKS[chart.kind](axes, chart, panel)
         if index >= len(chart.panels) - columns:
             axes.set_xlabel(chart.x_label)
@@ -101,6 +103,9 @@ def figure(chart: Chart) -> Figure:
         # Set afterwards, since older matplotlib drops a label that starts with an underscore.
         for text, label in zip(legend.get_texts(), labels, strict=True):
             text.set_text(label)
+    # Laid out once. A figure that keeps its engine is drawn twice for each file.
+    inside = (0.005, foot / height, 0.985, body / height)
+    ConstrainedLayoutEngine(rect=inside, hspace=0.2 / body * rows).execute(drawn)
     return drawn
 
 
@@ -110,7 +115,6 @@ def render(chart: Chart) -> dict[str, bytes]:
     with matplotlib.style.context(["default", RC]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         drawn = figure(chart)
-        drawn.savefig(png, format="png", dpi=160)
-        drawn.set_layout_engine("none")
+        drawn.savefig(png, format="png")
         drawn.savefig(svg, format="svg", metadata={"Date": None})
     return {"svg": svg.getvalue(), "png": png.getvalue()}

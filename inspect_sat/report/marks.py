@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator, PercentFormatter
 
 from inspect_sat.report.cells import percent
@@ -111,17 +112,18 @@ def bands(axes: Axes, chart: Chart, panel: Panel) -> None:
 
 
 def points(axes: Axes, chart: Chart, panel: Panel) -> None:
+    _frame(axes, chart, panel)
+    count, is_log = len(panel.series), chart.x_scale == "sizes"
     stages = list(
         dict.fromkeys(p.x for s in panel.series for p in s.points if isinstance(p.x, str))
     )
+    # Series stand a little apart, so that their bars do not hide each other.
+    room = 0.04 * np.ptp(np.log(axes.get_xlim())) if is_log else 0.5 if stages else 0.25
     for index, series in enumerate(panel.series):
         style = look(series.style)
-        # Series stand a little apart, so that their bars do not hide each other.
-        shift = (index - (len(panel.series) - 1) / 2) * min(
-            0.12 if stages else 0.05, 0.5 / len(panel.series)
-        )
+        shift = (index - (count - 1) / 2) * room / max(4, count)
         xs = [stages.index(p.x) if isinstance(p.x, str) else p.x for p in series.points]
-        xs = [x * math.exp(shift / 2) if chart.x_scale == "sizes" else x + shift for x in xs]
+        xs = [x * math.exp(shift) if is_log else x + shift for x in xs]
         if series.fit:
             fit = {**style, "marker": ""}
             axes.plot([p.x for p in series.fit], [p.y for p in series.fit], **fit)
@@ -133,8 +135,8 @@ def points(axes: Axes, chart: Chart, panel: Panel) -> None:
             axes.plot([low, high], [0.5, 0.5], color=style["color"], linewidth=5, alpha=0.45)
             axes.plot([size], [0.5], zorder=4, **n50_look(series.style))
         ys = [p.y for p in series.points]
-        axes.errorbar(xs, ys, _errors(series.points), elinewidth=0.9, **style)
-    _frame(axes, chart, panel)
+        faded = to_rgba(style["color"], min(0.7, 2 / count) if series.fit else 1)
+        axes.errorbar(xs, ys, _errors(series.points), elinewidth=0.9, ecolor=faded, **style)
     if any(series.n50 for series in panel.series):
         axes.axhline(0.5, color=GREY, linewidth=0.9, linestyle=":", zorder=1)
     if stages:
