@@ -145,11 +145,10 @@ def test_the_examples_rule_out_rivals_that_plain_ones_leave():
     assert all(passes for _, passes in rivals(rule, chosen, hidden(rule, chosen)))
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_the_examples_show_how_a_rare_sign_rounds(seed):
+def test_the_examples_show_how_a_rare_sign_rounds():
     """Here the rounding of a negative quotient is mostly hidden by the remainder around it."""
-    rule = "a - (b % ((a + 3) / 3) + b) - 5"
-    row = {"rule": rule, "examples": generator.choose_examples(parse(rule), Rng(seed))}
+    [row] = EXPRESSIONS.ladder.draw(BUNDLED_SEED, 6, 6)
+    assert row["rule"] == "a - (b % ((a + 3) / 3) + b) - 5"
     verdict = grade(TASK, row, "ANSWER: a - (b % ((a - 3) / 3 + 2) + b) - 5")
     assert verdict.explanation.startswith("In the example")
 
