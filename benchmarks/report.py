@@ -72,6 +72,7 @@ def write_logs(folder: Path, sizes: list[tuple[int, int]]) -> None:
     rows = sat_dataset.load("paper", "full").select(range(max(n for _, n in sizes))).to_list()
     for run, count in {(run, count) for runs, count in sizes for run in range(runs)}:
         header["eval"]["model"] = f"synthetic/model-{run}"
+        header["eval"]["dataset"]["sample_ids"] = [row["id"] for row in rows[:count]]
         with ZipFile(folder / f"{count}-{run}.eval", "w", ZIP_DEFLATED, compresslevel=1) as archive:
             archive.writestr("header.json", json.dumps(header))
             for sample in samples(template, rows[:count], skill=1 - 0.9**run):

@@ -7,7 +7,6 @@ from decimal import Decimal
 from inspect_sat.report.floors import FLOORS
 from inspect_sat.report.intervals import Estimate
 from inspect_sat.report.standings import Difference, Standing
-from inspect_sat.report.terms import heading
 from sat_dataset.n50 import N50
 
 
@@ -17,6 +16,10 @@ class Cell:
 
     text: str = "–"
     detail: str = ""
+
+
+def heading(metric: str) -> str:
+    return metric if metric == "n50" else metric.replace("_", " ").capitalize()
 
 
 def percent(value: float, sign: str = "") -> str:

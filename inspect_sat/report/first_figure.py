@@ -19,12 +19,11 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator, PercentFor
 from matplotlib.transforms import Bbox
 
 from inspect_sat.report import labels
-from inspect_sat.report.cells import dollars, headline_cell
+from inspect_sat.report.cells import dollars, heading, headline_cell
 from inspect_sat.report.intervals import Estimate
 from inspect_sat.report.output import as_csv
 from inspect_sat.report.standings import Standing
 from inspect_sat.report.styles import GREY, RC
-from inspect_sat.report.terms import heading
 from inspect_sat.report.text import one_line
 
 WIDE, NARROW = (6.6, 3.9), (3.9, 3.2)
@@ -181,23 +180,28 @@ def figure(plot: Plot, size: tuple[float, float]) -> Figure:
             n50 = standing.overall.n50 if setting.headline == "n50" else None
             look = {
                 "marker": "o^v"[n50.bound if n50 else 0],
-                "ms": 6 if is_scale else 8,
+                "ms": 5 if is_scale else 6.5,
                 "mew": 1.6,
             }
             face = "white" if standing.cut_offs else colour
-            axes.vlines(x, low, high, color=colour, linewidth=1.5, zorder=3)
+            axes.plot(
+                [x, x], [low, high], "_-", color=colour, ms=6, solid_capstyle="butt", zorder=3
+            )
             axes.plot(x, y, color=colour, mfc=face, zorder=4, **look)
-            taken += [box(x, low, high, 2), box(x, y, y, 6)]
+            taken += [box(x, low, high, 3), box(x, y, y, 5)]
         else:
             axes.axhline(y, color=colour, linewidth=0.9, linestyle=(0, (4, 3)), zorder=1)
             taken.append(Bbox(axes.transData.transform([(left, y), (right, y)])).padded(0.5))
         placed.append((is_scale, mark, colour))
     for is_scale, mark, colour in sorted(placed, key=lambda one: one[0]):
-        at = (mark.x or left, mark.y.value)
+        along = axes.transData.inverted().transform(np.linspace(*axes.bbox.get_points(), 9))
+        points = [(x, mark.y.value) for x in ([mark.x] if mark.x else along[:, 0])]
         style = {"ha": "center", "va": "center", "size": 8.5 if is_scale else 9.5, "color": colour}
-        label = axes.annotate("", at, (0, 0), textcoords="offset points", annotation_clip=False)
+        label = axes.annotate(
+            "", points[0], (0, 0), textcoords="offset points", annotation_clip=False
+        )
         label.set(**style)
-        labels.place(axes, label, _texts(mark, plot, int(width * 4.5)), taken)
+        labels.place(axes, label, points, _texts(mark, plot, int(width * 4.5)), taken)
     return drawn
 
 

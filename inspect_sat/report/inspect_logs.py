@@ -1,6 +1,5 @@
 """Reading Inspect's logs, one sample at a time."""
 
-import json
 import re
 from collections.abc import Collection, Iterator
 from datetime import datetime
@@ -12,6 +11,7 @@ from zipfile import ZipFile
 
 from inspect_ai.log import EvalLog, EvalSample, read_eval_log, resolve_sample_attachments
 from inspect_ai.scorer import Score
+from pydantic_core import from_json
 
 from inspect_sat.adapter.metadata import CONVERSATIONS, as_row, as_text
 from inspect_sat.report import wording
@@ -40,7 +40,7 @@ _FIELDS = (
 def _stored(path: Path, places: Collection[int] | None) -> Iterator[tuple[int, dict[str, Any]]]:
     """Inspect's own readers either hold a whole log, or open it again for every sample."""
     if path.suffix == ".json":
-        for place, stored in enumerate(json.loads(path.read_bytes()).get("samples") or []):
+        for place, stored in enumerate(from_json(path.read_bytes()).get("samples") or []):
             if places is None or place in places:
                 yield place, stored
         return
@@ -48,7 +48,7 @@ def _stored(path: Path, places: Collection[int] | None) -> Iterator[tuple[int, d
         # A sample that was written twice has two members, and its name stands for the later one.
         for place, name in enumerate(dict.fromkeys(archive.namelist())):
             if re.fullmatch(r"samples/.*\.json", name) and (places is None or place in places):
-                yield place, json.loads(archive.read(name))
+                yield place, from_json(archive.read(name))
 
 
 def _read(path: Path, places: Collection[int] | None = None) -> Iterator[tuple[int, EvalSample]]:

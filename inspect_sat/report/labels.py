@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 from matplotlib.axes import Axes
 from matplotlib.text import Annotation
@@ -12,25 +13,31 @@ _DISTANCES = (9, 18, 30, 45, 65)
 _ANGLES = (0, 180, 320, 140, 40, 220, 90, 270)
 
 
-def _places(label: Annotation) -> Iterator[tuple[int, tuple[float, float], Bbox]]:
-    """The nearest first: each distance, the offset of the label's centre, and its box."""
-    label.xyann = (0, 0)
+Point = tuple[float, float]
+
+
+def _places(axes: Axes, label: Annotation, points: Sequence[Point]) -> Iterator[tuple[int, Bbox]]:
+    """Move the label to each place, the nearest first, and give its distance and its box."""
+    label.xy, label.xyann = points[0], (0, 0)
     box, scale = label.get_window_extent().padded(2), label.figure.dpi / 72
-    for distance in _DISTANCES:
-        for angle in map(math.radians, _ANGLES):
-            x = distance * math.cos(angle) + round(math.cos(angle)) * box.width / 2 / scale
-            y = distance * math.sin(angle) + round(math.sin(angle)) * box.height / 2 / scale
-            yield distance, (x, y), box.translated(x * scale, y * scale)
+    origin = axes.transData.transform(points[0])
+    for distance, point, angle in product(_DISTANCES, points, map(math.radians, _ANGLES)):
+        x = distance * math.cos(angle) + round(math.cos(angle)) * box.width / 2 / scale
+        y = distance * math.sin(angle) + round(math.sin(angle)) * box.height / 2 / scale
+        label.xy, label.xyann = point, (x, y)
+        shift = axes.transData.transform(point) - origin + (x * scale, y * scale)
+        yield distance, box.translated(*shift)
 
 
-def place(axes: Axes, label: Annotation, texts: Sequence[str], taken: list[Bbox]) -> None:
-    """Give it the first of `texts` that fits, and add its box to `taken`. Hide it if none does."""
+def place(
+    axes: Axes, label: Annotation, points: Sequence[Point], texts: Sequence[str], taken: list[Bbox]
+) -> None:
+    """Give it the first of `texts` that fits near one of `points`, and add its box to `taken`."""
     for text in texts:
         label.set_text(text)
-        for distance, offset, box in _places(label):
+        for distance, box in _places(axes, label, points):
             is_inside = axes.bbox.contains(*box.min) and axes.bbox.contains(*box.max)
             if is_inside and not box.count_overlaps(taken):
-                label.xyann = offset
                 taken.append(box)
                 if distance > _DISTANCES[0]:
                     x, y = axes.transData.transform(label.xy)

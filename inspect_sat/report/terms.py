@@ -3,6 +3,7 @@
 from inspect_ai.util import registry_info
 
 from inspect_sat import tasks
+from inspect_sat.report.cells import heading, warnings
 from inspect_sat.report.names import grouped
 from inspect_sat.report.records import Setting
 from inspect_sat.report.standings import Standing
@@ -25,10 +26,6 @@ _BASELINES = {
 }
 
 
-def heading(metric: str) -> str:
-    return metric if metric == "n50" else metric.replace("_", " ").capitalize()
-
-
 def _headline(setting: Setting, *alike: Setting) -> str:
     """What the headline that these settings share means."""
     group = setting.rows.group
@@ -37,7 +34,7 @@ def _headline(setting: Setting, *alike: Setting) -> str:
         solved = f"{group.column}s" if group and not alike else "problems"
         return f"The size, in {units}, at which a model solves half of the {solved}."
     if group:
-        return f"The share of {group.column}s whose {group.rows} problems were all solved."
+        return f"The share of {group.column}s with {group.rows} of {group.rows} problems solved."
     return "The share of problems that were solved."
 
 
@@ -54,6 +51,8 @@ def of_overview(boards: list[list[Standing]]) -> dict[str, str]:
     meanings = grouped((board[0].run.setting for board in boards), lambda one: one.headline)
     found = {heading(name): _headline(*alike) for name, alike in meanings.items()}
     found["Small print"] = "The 95% interval. Shading marks each task's first."
+    if any(warnings(standing) for board in boards for standing in board):
+        found["!"] = "See the warning in that task's table."
     return found
 
 
