@@ -36,17 +36,20 @@ def _fit(sizes: Floats, trials: Floats, successes: Floats) -> Floats:
     powers = np.vander(np.log(sizes) - np.log(sizes).mean(), 3, increasing=True)
     design = powers[:, :2]
     observed, weights = successes @ design, np.zeros((len(trials), 2))
-    moving = np.arange(len(trials))
-    for _ in range(60):
-        p = 0.5 + 0.5 * np.tanh(weights[moving] / 2 @ design.T)
-        expected = trials[moving] * p
-        g, h = (observed[moving] - expected @ design - _RIDGE * weights[moving]).T
-        a, b, c = (expected * (1 - p) @ powers + [_RIDGE, 0, _RIDGE]).T
-        step = np.array([c * g - b * h, a * h - b * g]) / (a * c - b * b)
-        length = np.abs(step).max(axis=0)
-        weights[moving] += (step / np.maximum(1, length / 2)).T
-        if not len(moving := moving[length >= 1e-9]):
-            break
+    # Single precision is several times faster, and leaves double one or two steps to take.
+    for kind, tolerance in ((np.float32, 1e-3), (np.float64, 1e-5)):
+        moving = np.arange(len(trials))
+        counts, terms = trials.astype(kind), powers.astype(kind)
+        for _ in range(60):
+            p = 0.5 + 0.5 * np.tanh(weights[moving].astype(kind) / 2 @ terms[:, :2].T)
+            expected = counts[moving] * p
+            g, h = (observed[moving] - expected @ terms[:, :2] - _RIDGE * weights[moving]).T
+            a, b, c = (expected * (1 - p) @ terms + [_RIDGE, 0, _RIDGE]).T
+            step = np.array([c * g - b * h, a * h - b * g]) / (a * c - b * b)
+            length = np.abs(step).max(axis=0)
+            weights[moving] += (step / np.maximum(1, length / 2)).T
+            if not len(moving := moving[length >= tolerance]):
+                break
     return np.asarray(weights @ design.T)
 
 
