@@ -17,7 +17,8 @@ PRECISION = 1.25
 REQUESTS = 16
 """The least in a round."""
 LEAST_GROUPS = 56
-"""With fewer, the bootstrap's interval is too often narrow by luck."""
+SURE_GROUPS = 100
+"""With fewer, an interval is often narrow by luck, so it must be narrower in proportion."""
 MOST_GROUPS = 600
 """At the default precision. It ends the search on a model whose success hardly falls with size."""
 AT_AN_END = 8
@@ -76,7 +77,8 @@ def _stop(search: Search, rounds: Rounds) -> Stop | None:
     is_enough = len(pairs) >= LEAST_GROUPS
     if is_enough or any(asked[end] >= AT_AN_END for end in ends.values()):
         value, low, high, bound = n50.estimate(pairs)
-        is_narrow = is_enough and max(high / value, value / low) <= search.precision
+        wanted = search.precision ** min(1, len(pairs) / SURE_GROUPS)
+        is_narrow = is_enough and max(high / value, value / low) <= wanted
         if bound and asked[ends[bound]] >= AT_AN_END and (low == high or is_narrow):
             return "max_size" if bound > 0 else "min_size"
         # The interval cannot pass the largest size asked, so one that ends there only looks narrow.
@@ -89,17 +91,25 @@ def _stop(search: Search, rounds: Rounds) -> Stop | None:
 
 
 def _span(search: Search, pairs: Sequence[tuple[int, float]]) -> tuple[float, float]:
-    """The sizes above those asked while half are solved, and then those where 25% to 75% are."""
+    """The sizes above those asked while half are solved, and then those where 15% to 80% are.
+
+    A tighter span leaves the slope to chance, and the interval then misses too often.
+    """
     least, reach = search.sizes[0], (search.sizes[-1] / search.sizes[0]) ** (1 / CLIMB)
     if not pairs:
         return least, least * reach
-    sizes = np.geomspace(least, max(pairs)[0], 100)
+    largest, seen = max(pairs)[0], {right for _, right in pairs}
+    if seen == {0}:
+        return least, least
+    if seen == {1} and largest * 1.5 > search.max_size:
+        return search.max_size, search.max_size
+    sizes = np.geomspace(least, largest, 100)
     solved = n50.fitted_curve(pairs, sizes)
     if min(solved[0], solved[-1]) > 0.5:
-        return sizes[-1], sizes[-1] * reach
-    hard = min(sizes[solved <= 0.25], default=sizes[-1])
-    easy = max(sizes[(solved >= 0.75) & (sizes < hard)], default=least)
-    return easy / 1.1, hard * 1.1
+        return largest, largest * reach
+    hard = min(sizes[solved <= 0.15], default=largest * 1.5)
+    easy = max(sizes[(solved >= 0.8) & (sizes < hard)], default=least)
+    return easy / 1.25, hard * 1.25
 
 
 def next_round(search: Search, rounds: Rounds) -> list[Draw] | Stop:
