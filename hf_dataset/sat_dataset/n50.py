@@ -41,7 +41,7 @@ def _fit(sizes: Floats, trials: Floats, successes: Floats) -> Floats:
         moving = np.arange(len(trials))
         counts, terms = trials.astype(kind), powers.astype(kind)
         for _ in range(60):
-            p = 0.5 + 0.5 * np.tanh(weights[moving].astype(kind) / 2 @ terms[:, :2].T)
+            p = 0.5 + 0.5 * np.tanh((weights[moving] / 2).astype(kind) @ terms[:, :2].T)
             expected = counts[moving] * p
             g, h = (observed[moving] - expected @ terms[:, :2] - _RIDGE * weights[moving]).T
             a, b, c = (expected * (1 - p) @ terms + [_RIDGE, 0, _RIDGE]).T

@@ -178,23 +178,19 @@ def figure(plot: Plot, size: tuple[float, float]) -> Figure:
         colour = _RUST if standing.cut_offs else _SLATE if is_scale else _BLUE
         if x:
             n50 = standing.overall.n50 if setting.headline == "n50" else None
-            look = {
-                "marker": "o^v"[n50.bound if n50 else 0],
-                "ms": 5 if is_scale else 6.5,
-                "mew": 1.6,
-            }
+            marker, size = "o^v"[n50.bound if n50 else 0], 5 if is_scale else 6.5
             face = "white" if standing.cut_offs else colour
             axes.plot(
                 [x, x], [low, high], "_-", color=colour, ms=6, solid_capstyle="butt", zorder=3
             )
-            axes.plot(x, y, color=colour, mfc=face, zorder=4, **look)
+            axes.plot(x, y, marker=marker, ms=size, mew=1.6, color=colour, mfc=face, zorder=4)
             taken += [box(x, low, high, 3), box(x, y, y, 5)]
         else:
             axes.axhline(y, color=colour, linewidth=0.9, linestyle=(0, (4, 3)), zorder=1)
             taken.append(Bbox(axes.transData.transform([(left, y), (right, y)])).padded(0.5))
         placed.append((is_scale, mark, colour))
     for is_scale, mark, colour in sorted(placed, key=lambda one: one[0]):
-        along = axes.transData.inverted().transform(np.linspace(*axes.bbox.get_points(), 9))
+        along = axes.transData.inverted().transform(np.linspace(axes.bbox.p0, axes.bbox.p1, 9))
         points = [(x, mark.y.value) for x in ([mark.x] if mark.x else along[:, 0])]
         style = {"ha": "center", "va": "center", "size": 8.5 if is_scale else 9.5, "color": colour}
         label = axes.annotate(
