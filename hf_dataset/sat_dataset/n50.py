@@ -10,6 +10,8 @@ from sat_dataset.rng import words
 
 RESAMPLES = 1_000
 _RIDGE = 0.01  # Keeps the fit finite where all small pairs are right and all large ones wrong.
+# Single precision is several times faster, and leaves double one or two steps to take.
+_PRECISIONS: list[tuple[type[np.floating], float]] = [(np.float32, 1e-3), (np.float64, 1e-5)]
 
 Floats = NDArray[np.float64]
 
@@ -36,12 +38,11 @@ def _fit(sizes: Floats, trials: Floats, successes: Floats) -> Floats:
     powers = np.vander(np.log(sizes) - np.log(sizes).mean(), 3, increasing=True)
     design = powers[:, :2]
     observed, weights = successes @ design, np.zeros((len(trials), 2))
-    # Single precision is several times faster, and leaves double one or two steps to take.
-    for kind, tolerance in ((np.float32, 1e-3), (np.float64, 1e-5)):
+    for kind, tolerance in _PRECISIONS:
         moving = np.arange(len(trials))
         counts, terms = trials.astype(kind), powers.astype(kind)
         for _ in range(60):
-            p = 0.5 + 0.5 * np.tanh((weights[moving] / 2).astype(kind) @ terms[:, :2].T)
+            p = 0.5 + 0.5 * np.tanh(weights[moving].astype(kind) / 2 @ terms[:, :2].T)
             expected = counts[moving] * p
             g, h = (observed[moving] - expected @ terms[:, :2] - _RIDGE * weights[moving]).T
             a, b, c = (expected * (1 - p) @ terms + [_RIDGE, 0, _RIDGE]).T

@@ -178,12 +178,12 @@ def figure(plot: Plot, size: tuple[float, float]) -> Figure:
         colour = _RUST if standing.cut_offs else _SLATE if is_scale else _BLUE
         if x:
             n50 = standing.overall.n50 if setting.headline == "n50" else None
-            marker, size = "o^v"[n50.bound if n50 else 0], 5 if is_scale else 6.5
+            marker, ms = "o^v"[n50.bound if n50 else 0], 5 if is_scale else 6.5
             face = "white" if standing.cut_offs else colour
             axes.plot(
                 [x, x], [low, high], "_-", color=colour, ms=6, solid_capstyle="butt", zorder=3
             )
-            axes.plot(x, y, marker=marker, ms=size, mew=1.6, color=colour, mfc=face, zorder=4)
+            axes.plot(x, y, marker=marker, ms=ms, mew=1.6, color=colour, mfc=face, zorder=4)
             taken += [box(x, low, high, 3), box(x, y, y, 5)]
         else:
             axes.axhline(y, color=colour, linewidth=0.9, linestyle=(0, (4, 3)), zorder=1)
