@@ -64,7 +64,7 @@ def line(model, runs):
     rng, results = np.random.default_rng([model.n50, model.slope]), []
     for _ in range(runs):
         rounds, _ = simulate(model, rng)
-        found = n50.estimate(pairs := pairs_of(rounds))
+        found = n50.estimate(pairs := pairs_of(rounds), searched=True)
         is_covered = found.low <= model.n50 <= found.high
         results.append((is_covered, len(pairs), factor(found), tokens_of(rounds)))
     covered, (_, pairs, reached, tokens) = np.mean(results, axis=0)[0], np.median(results, axis=0)

@@ -106,8 +106,9 @@ def metrics(subset: Subset[Any], results: Sequence[Result]) -> dict[str, float]:
     """There is no accuracy among them, since the search holds it near a half."""
     pairs = [(size, right) for (size, _), right in whole_groups(subset, results).items()]
     tokens = [one.measures["output_tokens"] for one in results if "output_tokens" in one.measures]
+    found = n50.estimate(pairs, searched=True) if pairs else [math.nan] * len(N50)
     return {
-        **dict(zip(N50, n50.estimate(pairs) if pairs else [math.nan] * len(N50), strict=True)),
+        **dict(zip(N50, found, strict=True)),
         "groups": len(pairs),
         "output_tokens": fmean(tokens or [0]),
         **{n: fmean(one.measures.get(n, 0) for one in results) for n in ("truncated", "failed")},

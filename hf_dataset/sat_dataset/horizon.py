@@ -76,7 +76,7 @@ def _stop(search: Search, rounds: Rounds) -> Stop | None:
     ends = {-1: search.sizes[0], 1: search.max_size}
     is_enough = len(pairs) >= LEAST_GROUPS
     if is_enough or any(asked[end] >= AT_AN_END for end in ends.values()):
-        value, low, high, bound = n50.estimate(pairs)
+        value, low, high, bound = n50.estimate(pairs, searched=True)
         wanted = search.precision ** min(1, len(pairs) / SURE_GROUPS)
         is_narrow = is_enough and max(high / value, value / low) <= wanted
         if bound and asked[ends[bound]] >= AT_AN_END and (low == high or is_narrow):
@@ -109,7 +109,7 @@ def _span(search: Search, pairs: Sequence[tuple[int, float]]) -> tuple[float, fl
         return largest, largest * reach
     hard = min(sizes[solved <= 0.15], default=largest * 1.5)
     easy = max(sizes[(solved >= 0.8) & (sizes < hard)], default=least)
-    return easy / 1.25, hard * 1.25
+    return easy / 1.1, hard * 1.1
 
 
 def next_round(search: Search, rounds: Rounds) -> list[Draw] | Stop:

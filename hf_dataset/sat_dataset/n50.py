@@ -75,13 +75,17 @@ def fitted_curve(pairs: Sequence[tuple[int, float]], at: Floats) -> Floats:
     return np.asarray(0.5 + 0.5 * np.tanh(odds / 2))
 
 
-def estimate(pairs: Sequence[tuple[int, float]]) -> N50:
-    """From each pair's (size, accuracy): a logistic fit on log n, and a bootstrap over pairs."""
+def estimate(pairs: Sequence[tuple[int, float]], *, searched: bool = False) -> N50:
+    """From each pair's (size, accuracy): a logistic fit on log n, and a bootstrap over pairs.
+
+    A search stops when the interval is narrow, which it may be by luck. So for pairs that were
+    `searched`, it holds 96% of the resamples.
+    """
     sizes, trials, successes = _counts(pairs, RESAMPLES)
     odds = _fit(sizes, trials, successes)
     first, last = odds[:, 0], odds[:, -1]
     bound = np.where(first <= 0, -1, np.where(last >= 0, 1, 0))
     share = np.where(bound == 0, first / np.where(bound == 0, first - last, 1), bound > 0)
     values = np.round(sizes[0] * (sizes[-1] / sizes[0]) ** share, 6)
-    low, high = np.percentile(values[1:], [2.5, 97.5])
+    low, high = np.percentile(values[1:], [2, 98] if searched else [2.5, 97.5])
     return N50(float(values[0]), float(low), float(high), int(bound[0]))

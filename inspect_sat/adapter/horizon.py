@@ -121,7 +121,7 @@ class _Source(SampleSource):
 
     def _say(self, run: _Run, when: str) -> None:
         subset, pairs = self._climb.selection.subset, pairs_of(run.rounds)
-        found, spent = n50.estimate(pairs), f"{tokens_of(run.rounds):,} tokens"
+        found, spent = n50.estimate(pairs, searched=True), f"{tokens_of(run.rounds):,} tokens"
         groups = f"{subset.group.column}s" if subset.group else "problems"
         display_counter(run.spec.model, f"{found}, {spent}")
         if display_type() != "none":

@@ -34,7 +34,7 @@ def _success(run: Run, samples: Sequence[Sample], style: int) -> Series:
         Point(float(x), float(y), None, None, None)
         for x, y in zip(at, n50.fitted_curve(pairs, at), strict=True)
     ]
-    estimate = n50.estimate(pairs)
+    estimate = n50.estimate(pairs, searched=bool(run.setting.horizon))
     cell = n50_cell(estimate, sizes)
     value = cell.text if estimate.bound else f"= {cell.text}"
     interval = f" ({cell.detail})" if cell.detail else ""

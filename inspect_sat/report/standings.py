@@ -111,9 +111,12 @@ def _scores(setting: Setting, samples: Sequence[Sample]) -> Scores:
     whole = whole_groups(setting, samples) if setting.group else {}
     groups = {name: Value(name, value) for (_, name), value in whole.items()}
     group_accuracy = share(list(groups.values())) if groups else None
+    solved = whole or whole_groups(setting, samples)
     n50 = None
     if "n50" in found:
-        n50 = N50(found["n50"], found["n50_low"], found["n50_high"], int(found["n50_bound"]))
+        pairs = [(size, right) for (size, _), right in solved.items()]
+        n50 = estimate(pairs, searched=bool(setting.horizon))
+        found |= zip(metrics.N50, n50, strict=True)
     found |= {"accuracy": accuracy.value, "stderr": stderr}
     if setting.horizon:
         found = {name: found[name] for name in metrics.N50 if name in found} | {
@@ -123,7 +126,7 @@ def _scores(setting: Setting, samples: Sequence[Sample]) -> Scores:
             "failed": fmean(sample.errored for sample in samples),
         }
     beside = {name: _share_of(name, samples) for name in setting.asked.beside if name in found}
-    sizes = frozenset(size for size, _ in whole or whole_groups(setting, samples))
+    sizes = frozenset(size for size, _ in solved)
     return Scores(accuracy, group_accuracy, n50, sizes, found, beside, rows, groups)
 
 

@@ -17,7 +17,7 @@ from sat_scorers import InputError
 def run(model, seed=0, **settings):
     search = Search(**vars(SEARCH) | settings)
     rounds, stop = simulate(model, np.random.default_rng(seed), search)
-    return n50.estimate(pairs_of(rounds)), rounds, stop
+    return n50.estimate(pairs_of(rounds), searched=True), rounds, stop
 
 
 @pytest.mark.parametrize("truth", [8, 25, 70])
