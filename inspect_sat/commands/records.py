@@ -18,8 +18,8 @@ _decode = json.JSONDecoder(strict=False).raw_decode
 # Files that were joined keep their byte-order marks, and DOS ends a file with Ctrl-Z.
 _NEXT = re.compile(r"(?P<array>\[\s*+(?=[{\]]|\Z))|[^\s,\ufeff\x1a]|\Z")
 _TRAILING = re.compile(r"[ \t,\]]*+[^\s{\[\ufeff\x1a]")
-_VALUE = r'(?:"(?:[^"\\]++|\\.)*+"?|[^",\[{]++)*+[,\[{]'
-_ALL_VALUES = re.compile(f"(?:{_VALUE}){{{MAX_VALUES}}}+", re.S)
+_VALUE = r'(?>"(?>[^"\\]++|\\.)*+"?|[^",\[{]++)*+[,\[{]'
+_ALL_VALUES = re.compile(f"(?>{_VALUE}){{{MAX_VALUES}}}+", re.S)
 
 
 def _lines(stream: TextIO, until: str = "", at_least: int = 0) -> str:

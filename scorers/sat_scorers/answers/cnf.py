@@ -7,13 +7,13 @@ from sat_scorers.answers.decision import ECHO
 from sat_scorers.answers.spans import Values, key
 
 _NAME = r"[^\W\d_][\w' -]{0,80}+"
-_LITERAL = rf"(?:[~!-] ?){{0,4}}+{_NAME}"
-_DISJUNCTION = rf"{_LITERAL}(?:\n?\|\s{{0,2}}{_LITERAL})*+"
+_LITERAL = rf"(?>[~!-] ?){{0,4}}+{_NAME}"
+_DISJUNCTION = rf"{_LITERAL}(?>\n?\|\s{{0,2}}{_LITERAL})*+"
 CLAUSE = re.compile(rf"[(\[]\s?({_DISJUNCTION})\n?[)\]]")
 _BARE = re.compile(rf"({_DISJUNCTION})(?=&|\.?(?:\n|$|</))")
 
 # What may stand between two clauses. LaTeX's alignment adds more "&"s to the one that means "and".
-_COMMENT = r"(?: ?(?:#|//|%|--|—)[^\n]*+| [(\[][a-z ]{1,40}[)\]](?=\n| ?&))?+"
+_COMMENT = r"(?> ?(?:#|//|%|--|—)[^\n]*+| [(\[][a-z ]{1,40}[)\]](?=\n| ?&))?+"
 _AND = re.compile(rf"{_COMMENT}\s*+&[&\s]*+{_COMMENT}\s*+")
 _NEXT_LINE = re.compile(
     rf"[,;]?{_COMMENT}[ \n•-]{{0,4}}+(?:\d{{1,5}}[.)] )?(?:[a-z0-9 ]{{1,40}}: ?)?(?=[(\[])"
@@ -44,7 +44,7 @@ _SPELLINGS = [
         (rf"<({_NAME})(?<!food)>(?= ?[|)])", r"\1"),  # (<pie> | <ramen>)
     )
 ]
-_ARRAY = re.compile(rf"\[\s?{_LITERAL}(?:,\s?{_LITERAL})++\s?\]")
+_ARRAY = re.compile(rf"\[\s?{_LITERAL}(?>,\s?{_LITERAL})++\s?\]")
 
 
 def with_symbols(text: str) -> str:

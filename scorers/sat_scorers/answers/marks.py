@@ -68,7 +68,7 @@ _NOT_A_STATEMENT = re.compile(
     re.X,
 )
 _QUESTION_ON_A_STEP = re.compile(r"(?<!every )(?<!each )\bclause\b[^?]*\? $")
-_LEAD = re.compile(r"(?:[\s>#:=]|[-•] )*+")
+_LEAD = re.compile(r"(?>[\s>#:=]|[-•] )*+")
 _ATTEMPT = re.compile(r"[{\[][^}\]]*+\Z|(?:maybe|perhaps|probably|unsure|unknown)\b")
 
 

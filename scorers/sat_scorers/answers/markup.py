@@ -147,8 +147,8 @@ _NOISE = re.compile(
 )
 _WORKED_EXAMPLE = re.compile(
     r"""
-    ^example\ \d++:\n (?:(?!example\ )[^\n]++\n)++
-    \nreply:\n (?:(?!answer:)[^\n]++\n?)*+ (?:answer:[^\n]*+)?
+    ^example\ \d++:\n (?>(?!example\ )[^\n]++\n)++
+    \nreply:\n (?>(?!answer:)[^\n]++\n?)*+ (?:answer:[^\n]*+)?
     """,
     re.X | re.M,
 )

@@ -21,7 +21,7 @@ _TITLE = rf"(?<![a-z])({_NOT})?orderable(?:[_ ](?:list|items|foods))?(?: \(\d++\
 _BULLET = r"(?:[-•+]|\d{1,4}[.)])"
 _FOOD = r"[^\W\d_][\w' -]{0,40}+"
 _LINE = (
-    rf"(?![a-z_ -]{{0,5}}orderable){_FOOD}(?:, ?{_FOOD})*+"
+    rf"(?![a-z_ -]{{0,5}}orderable){_FOOD}(?>, ?{_FOOD})*+"
     r"(?: ?\([^()\n]{0,60}\)|(?:#|//|—)[^\n]{0,120}+)?(?=\n|$)"
 )
 
@@ -30,9 +30,9 @@ _LIST = re.compile(
     # In brackets.
     r"[\s&]{0,9}(?:\[([^\[\]]*+)\]|\{([^{}]*+)\}|\(([^()]*+)\))"
     # On the lines below the title, with bullets or without.
-    rf"|\n?((?:\n{_BULLET} ?{_LINE})++|(?:\n{_LINE})++)"
+    rf"|\n?((?>\n{_BULLET} ?{_LINE})++|(?>\n{_LINE})++)"
     # The rest of the line, or up to the other title.
-    rf"|(?<=[:=|-])((?:(?!{_NOT}?orderable)[\w,' -])++)(?=[\n.;>|(<]|$|[a-z])"
+    rf"|(?<=[:=|-])((?>(?!{_NOT}?orderable)[\w,' -])++)(?=[\n.;>|(<]|$|[a-z])"
     r")"
 )
 _PAIR = re.compile(

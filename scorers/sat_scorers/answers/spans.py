@@ -13,11 +13,11 @@ FREE = (
     r"(?:(?:true|false|[tf01]) ?(?:/|or) ?(?:true|false|[tf01])\b|\?++|[-—](?= ?(?:[,;|}\])\n]|$))"
     r"|(?:none|null|any(?:thing)?|either|free|arbitrary|irrelevant|whatever|n/a|x"
     r"|un(?:assigned|set|used|constrained|defined|specified|determined|known)"
-    r"|do(?:es)?(?:n't| not) (?:care|matter))\b(?: (?:value|way|one|list|works)\b)*+)"
+    r"|do(?:es)?(?:n't| not) (?:care|matter))\b(?> (?:value|way|one|list|works)\b)*+)"
 )
 """What a reply writes for a variable that it leaves out."""
 REMARK = (
-    r"(?: ?\((?:[^()\n]|\([^()\n]{0,60}+\)){0,120}+\)| ?\[[a-z][^\[\]\n]{0,120}+\]"
+    r"(?: ?\((?>[^()\n]|\([^()\n]{0,60}+\)){0,120}+\)| ?\[[a-z][^\[\]\n]{0,120}+\]"
     r"|(?: ?(?:#|//|%|<-|—|--)| [-=](?= [a-z]{2})|[,;]? (?:because|since|as|by|from|forced|to))"
     r"(?!\w)[^\n]{0,120}+(?=\n))"
 )
@@ -72,7 +72,7 @@ def dictionaries(text: str) -> Iterator[Span]:
             yield Span(match.start(), match.end(), values, True)
 
 
-_JOINT = rf"(?:{REMARK}|[\s,;&|•.()-]|and|while|\d{{1,4}}[.)] ){{0,20}}+"
+_JOINT = rf"(?>{REMARK}|[\s,;&|•.()-]|and|while|\d{{1,4}}[.)] ){{0,20}}+"
 _BETWEEN = re.compile(_JOINT)
 # Between values of different names: the rest of a line, a note, or a variable without a value.
 _ASIDE = re.compile(
@@ -104,7 +104,7 @@ def runs(text: str, statements: Iterable[Span]) -> Iterator[Span]:
         yield Span(start, end, values, False)
 
 
-_TABLE = re.compile(r"^\|[^\n]*+(?:\n\|[^\n]*+)++", re.M)
+_TABLE = re.compile(r"^\|[^\n]*+(?>\n\|[^\n]*+)++", re.M)
 
 
 def tables(text: str) -> Iterator[tuple[int, int, list[list[str]]]]:
@@ -117,7 +117,7 @@ def tables(text: str) -> Iterator[tuple[int, int, list[list[str]]]]:
 
 
 _CONTINUED = re.compile(
-    r"(?:[\s,;&|+∪•()-]|and|also|plus|(?:together )?with|\.\.\."
+    r"(?>[\s,;&|+∪•()-]|and|also|plus|(?:together )?with|\.\.\."
     r"|(?:continued|cont\.|part|variables|remaining|rest)[\w ()-]{0,20}+:?){0,20}+"
 )
 

@@ -15,7 +15,7 @@ END_OF_TURN = re.compile(
 )
 """The special tokens that end the model's turn or open the user's, if the server leaves them in."""
 
-_TERMS = r"(?:\([a-d]\)\ )?(?:-?\d{1,9},?\ ){4,20}+-?\d{1,9}+\ ?$"
+_TERMS = r"(?:\([a-d]\)\ )?(?>-?\d{1,9},?\ ){4,20}+-?\d{1,9}+\ ?$"
 _CLAUSES = r"(?:\[\s?\[-?\d|\bc1:|\w:\ (?:dis)?likes\b|\(\W?x_?\d{1,9}\ ?[∨|])"
 NEXT_PROBLEM = re.compile(
     rf"""

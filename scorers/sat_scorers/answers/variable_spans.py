@@ -19,7 +19,7 @@ from sat_scorers.answers.spans import (
 
 _PREFIX = r"(?:(?:variables?|var|x)[_ ]?|v_?)"
 _NAME = rf"{_PREFIX}?\d++"
-_NAMES = rf"{_NAME}(?:(?:, ?(?:and )?| and | ?= ?(?=[xv])){_NAME})*+"
+_NAMES = rf"{_NAME}(?>(?:, ?(?:and )?| and | ?= ?(?=[xv])){_NAME})*+"
 _VALUE = rf"(?:{FREE}|(?:true|false|[tf01])\b)"
 
 # The value is optional so that a long list of names without one is passed over in one step.
@@ -32,11 +32,11 @@ _PAIR = re.compile(
 _PYTHON_PAIR = re.compile(rf"\(({_NAME}), ?(true|false)\)")
 _GROUP = re.compile(rf"\b(true|false)(?: variables)? ?[:=] ?[\[{{]?({_NAMES}|none)[\]}}]?")
 _TUPLE = re.compile(
-    rf"\(?({_PREFIX}\d++(?:, ?{_PREFIX}\d++)++)(?:\)? ?= ?\(?({_VALUE}(?:, ?{_VALUE})++)\)?)?"
+    rf"\(?({_PREFIX}\d++(?>, ?{_PREFIX}\d++)++)(?:\)? ?= ?\(?({_VALUE}(?>, ?{_VALUE})++)\)?)?"
 )
 _ITEM = rf"(?:(?<=[\[(, ]) ?{FREE}(?=[,\])])|(?:[-+~!±]|not )? ?{_NAME}|(?:true|false|[tf])\b)"
 _LIST = re.compile(
-    rf"(?:[\[({{<]\s{{0,2}}|v )?+({_ITEM}(?:(?: ?[,&]\s{{0,2}}| ){_ITEM})*+)"
+    rf"(?>[\[({{<]\s{{0,2}}|v )?+({_ITEM}(?>(?: ?[,&]\s{{0,2}}| ){_ITEM})*+)"
     r"(?:\s{0,2}[\])}>](?![,\s]{0,3}[\[&|?]| or )"
     r"|(?= ?(?:$|\n|\.(?!\.)|[<(}])))"
 )

@@ -36,7 +36,7 @@ def _grammar(menu: bool) -> tuple[re.Pattern[str], re.Pattern[str]]:
       (?P<assume>assume:?\ (?:that\ )?)?
         \(? (?P<minus>-(?(assume)\ ?) | (?:[~!]|not?\b)\ ?)? \+?
         (?P<x>(?=x))? {variable} (?P<variable>{_NUMBER}) \)?
-        (?: (?:\ ?[=:]\ ?|\ is\ |\ )    # Its value. In "2 = 1 by c3", the = was an arrow.
+        (?> (?:\ ?[=:]\ ?|\ is\ |\ )    # Its value. In "2 = 1 by c3", the = was an arrow.
             (?: (?P<false>false|f|0|not[ _]orderable) | true|t|orderable | 1(?(x)|(?!\ by)) )\b )?+
         (?(assume) (?!\ ?!=) (?!\ (?!{_GOES_ON})[a-z])    # But not "assume 3 fails".
                  | [ ,|]{{1,3}} \(? by:?\ \(? {clause} (?P<reason>{_NUMBER}) )

@@ -69,7 +69,7 @@ _REMARK = re.compile(
     rf"""
       [,;]?\ (?:where|with|using|which)\b | [.;]\ (?={_WORD}|it\b) | (?<=\}})\ is\b
     | [\#—]\ ?(?={_WORD}) | (?://|\ -)\ ?(?={_WORD}\ \w)
-    | \ \((?=[^()]*?{_WORD})(?:[^()]|\([^()]*+\))*+\)[ .}}]*$
+    | \ \((?=[^()]*?{_WORD})(?>[^()]|\([^()]*+\))*+\)[ .}}]*$
     """,
     re.X,
 )
@@ -90,7 +90,7 @@ _MODULUS = re.compile(r"\( ?(?:mod|%) (\w+) ?\)")
 _GOES_ON = re.compile(
     r"""
       \(?(?:or|otherwise|else|alternatively|plus|minus|times|mod\ [\dab]|if\b.{1,40}\belse)\b
-    | [-+*/%=]\ ?(?:[\d(]|[ab]\b|frac)(?:[-+*/%^\ \d(){}]|[ab]\b|mod|frac)*+(?:\.?$|(?<=\ )where|\#)
+    | [-+*/%=]\ ?(?:[\d(]|[ab]\b|frac)(?>[-+*/%^\ \d(){}]|[ab]\b|mod|frac)*+(?:\.?$|(?<=\ )where|\#)
     | [+/%^]\ ?(?:[\d(]|[a-z]\b|\w+\() | [-*]\ ?(?:\w*\(\S|[a-z]$) | [)}]
     """,
     re.X,
