@@ -154,7 +154,7 @@ def figure(plot: Plot, size: tuple[float, float]) -> Figure:
     setting, (width, height) = plot.marks[0].standing.run.setting, size
     drawn = Figure(figsize=size)
     FigureCanvasAgg(drawn)
-    axes = drawn.add_axes((0.52 / width, 0.5 / height, 1 - 0.62 / width, 1 - 1.05 / height))
+    axes = drawn.add_axes((0.52 / width, 0.5 / height, 1 - 0.82 / width, 1 - 1.05 / height))
     unit = f", in {setting.rows.size.unit}" if setting.headline == "n50" else ""
     title = textwrap.shorten(one_line(plot.marks[0].standing.run.title), int(width * 13))
     drawn.text(0.01, 1 - 0.22 / height, heading(setting.headline) + unit, size=12, weight="bold")

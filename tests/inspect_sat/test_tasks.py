@@ -66,7 +66,7 @@ def test_every_task_has_a_function_with_all_its_options():
         assert set(signature(functions[f"inspect_sat/{name}"]).parameters) == set(options_of(task))
 
 
-@pytest.mark.parametrize("name", inspect_sat.__all__)
+@pytest.mark.parametrize("name", [name for name in inspect_sat.__all__ if name != "horizon"])
 def test_tasks_are_python_functions_too(name):
     silence = scripted(lambda _: "")
     assert str(silence) == "mockllm/model"

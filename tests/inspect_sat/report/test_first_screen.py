@@ -134,6 +134,13 @@ def test_close_points_have_labels_that_do_not_collide(board, size):
     assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
 
 
+def test_a_tick_at_the_end_of_the_axis_is_whole(board):
+    runs = [like(board[0], f"lab/{n}", 1, (30, 26, 35, 0), n) for n in (4_800, 58_200)]
+    drawn = first_figure.figure(first_figure.plots_of([runs])[0], first_figure.NARROW)
+    assert 100_000 < drawn.axes[0].get_xlim()[1] < 102_000
+    assert drawn.get_tightbbox().x1 <= drawn.get_figwidth()
+
+
 def test_a_new_ladder_is_ranked_by_n50(report):
     logs = [
         run_inspect("sequence_expression", f"baseline/{n}", limit=9) for n in ("random", "solver")
