@@ -1,5 +1,6 @@
 """`inspect-sat report`."""
 
+import gc
 import json
 from collections.abc import Sequence
 from pathlib import Path
@@ -40,6 +41,7 @@ def report(
     By default, the page has examples of every run but those on a `fresh_seed`.
     """
     check_folder(out)
+    gc.set_threshold(50_000)  # At the usual 700, a tenth of the time goes on the kept samples.
     runs, notes = read_runs(logs)
     quoted = runs if with_examples else []
     if with_examples is None:

@@ -108,25 +108,24 @@ def _scores(setting: Setting, samples: Sequence[Sample]) -> Scores:
     rows = by_row(samples)
     accuracy = share(list(rows.values()))
     _, stderr = metrics.mean_and_error(list(rows.values()))
-    whole = whole_groups(setting, samples) if setting.group else {}
-    groups = {name: Value(name, value) for (_, name), value in whole.items()}
+    whole = whole_groups(setting, samples) if setting.group or setting.rows.ladder else {}
+    groups = {name: Value(name, value) for (_, name), value in whole.items() if setting.group}
     group_accuracy = share(list(groups.values())) if groups else None
-    solved = whole or whole_groups(setting, samples)
     n50 = None
     if "n50" in found:
-        pairs = [(size, right) for (size, _), right in solved.items()]
+        pairs = [(size, right) for (size, _), right in whole.items()]
         n50 = estimate(pairs, searched=bool(setting.horizon))
         found |= zip(metrics.N50, n50, strict=True)
     found |= {"accuracy": accuracy.value, "stderr": stderr}
     if setting.horizon:
         found = {name: found[name] for name in metrics.N50 if name in found} | {
-            "groups": len(whole or rows),
+            "groups": len(groups or rows),
             "output_tokens": _mean(sample.tokens for sample in samples) or 0,
             "truncated": fmean(bool(sample.truncated) for sample in samples),
             "failed": fmean(sample.errored for sample in samples),
         }
     beside = {name: _share_of(name, samples) for name in setting.asked.beside if name in found}
-    sizes = frozenset(size for size, _ in solved)
+    sizes = frozenset(size for size, _ in whole)
     return Scores(accuracy, group_accuracy, n50, sizes, found, beside, rows, groups)
 
 
@@ -136,7 +135,7 @@ def _floor(run: Run, accuracies: Mapping[str, float]) -> Floor:
     results = (
         metrics.Result(p.cluster, 1, p.size, {"accuracy": accuracies[p.id]}) for p in problems
     )
-    groups = metrics.whole_groups(setting.rows, results)
+    groups = metrics.whole_groups(setting.rows, results) if setting.headline != "accuracy" else {}
     if setting.headline == "n50" and groups:
         n50 = estimate([(size, right) for (size, _), right in groups.items()])
     of_groups = fmean(groups.values()) if setting.group and groups else None
