@@ -52,11 +52,11 @@ def seconds_to_grade(task_name: str, piece: str, size: int) -> float:
 
 
 def replies() -> None:
-    print(f"{'task':18}{'reply':18}{'1 MB':>9}{'10 MB':>9}{'ratio':>7}")
+    print(f"{'task':21}{'reply':21}{'1 MB':>9}{'10 MB':>9}{'ratio':>7}")
     for task, shape, piece in REPLIES:
         runs = (partial(seconds_to_grade, task, piece, size * MEGABYTE) for size in (1, 10))
         small, large = together(*runs)
-        print(f"{task:18}{shape:18}{small:8.2f}s{large:8.2f}s{large / small:7.1f}", flush=True)
+        print(f"{task:21}{shape:21}{small:8.2f}s{large:8.2f}s{large / small:7.1f}", flush=True)
 
 
 def write_replies(path: Path, lines: int) -> None:
