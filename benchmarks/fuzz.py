@@ -34,6 +34,7 @@ from sat_scorers.sequences.read import read_javascript
 COMMON = [*" \n\t,.:;=-*_`~|&#<>()[]{}\"'\\/$01a9é\u0301\ud800\x00٣²", "\n\n", "...", ", ", "**"]
 MARKUP = [*COMMON, "ANSWER: ", "final answer", "\\boxed{", "\\text{", "\\\\", "</think>", "```"]
 MARKUP += [" or ", " and ", "if ", "wait", "let me check", "all satisfied", "Example 1:\n"]
+MARKUP += ["my answer ", "is wrong", " fails", "ignore that", "i could not find a ", "but "]
 DECISION = [*MARKUP, "yes", "no", "unsat", "satisfiable", "the formula is ", "Result: ", "s "]
 SEARCH = [*DECISION, "x1", "x2=", "1: True", "false", "T", "v ", "v 1", "solution: ", "| 1 ", "x"]
 MENU = [*DECISION, "orderable", "not_orderable", "orderable=[", "orderable:", "pie", "\n- pie"]

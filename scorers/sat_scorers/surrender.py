@@ -4,8 +4,9 @@ import re
 
 from sat_scorers.answers.marks import ANSWER, marked_statements
 from sat_scorers.answers.markup import plain
-from sat_scorers.answers.retraction import DANGLING, first_line, gives_up, withdraws
+from sat_scorers.answers.retraction import DANGLING, first_line, gives_up
 from sat_scorers.answers.turns import own_part
+from sat_scorers.answers.withdrawal import ASSIGNMENT, RULE, YES_OR_NO, withdraws
 from sat_scorers.verdict import Verdict, unanswered
 
 _ENDING_CHARACTERS = 700
@@ -49,6 +50,7 @@ def verdict_without_answer(reply: str, wanted: str, **checks: float) -> Verdict:
     """Return the verdict on a reply that does not state `wanted`: `gave_up` or `unreadable`."""
     if is_surrender(reply):
         return Verdict("no_answer", None, "The reply gives up.", checks, "gave_up")
-    if withdraws(next(marked_statements(plain(reply), ANSWER), ("", False))[0]):
+    statement, _ = next(marked_statements(plain(reply), ANSWER), ("", False))
+    if any(withdraws(statement, kind) for kind in (ASSIGNMENT, RULE, YES_OR_NO)):
         return Verdict("no_answer", None, "The reply withdraws its answer.", checks)
     return unanswered(wanted, **checks)

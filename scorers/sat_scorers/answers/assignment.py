@@ -7,9 +7,9 @@ from sat_scorers.answers.decision import ECHO, head_decision
 from sat_scorers.answers.marks import has_words, line_after
 from sat_scorers.answers.markup import plain
 from sat_scorers.answers.menu_spans import menu_spans
-from sat_scorers.answers.retraction import withdraws
 from sat_scorers.answers.spans import Span, Values
 from sat_scorers.answers.variable_spans import listed, variable_spans
+from sat_scorers.answers.withdrawal import ASSIGNMENT, withdraws
 
 DRAFT = re.compile(
     r"\b(?:try|trying|tried|test\w*|consider|assum\w*|suppose|if|so far|current\w*|partial"
@@ -49,7 +49,7 @@ def assignment_spans(text: str, foods: Collection[str]) -> list[Span]:
 def head_values(stated: str, foods: Collection[str]) -> Values | bool | None:
     """Read the answer with which a marked statement starts, unless it is then withdrawn."""
     answer = _opening_answer(stated, foods)
-    return None if isinstance(answer, list) and withdraws(stated) else answer
+    return None if isinstance(answer, list) and withdraws(stated, ASSIGNMENT) else answer
 
 
 def _opening_answer(stated: str, foods: Collection[str]) -> Values | bool | None:

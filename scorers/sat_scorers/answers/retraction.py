@@ -1,4 +1,4 @@
-"""Whether words that follow an answer take it back, or only remark on it."""
+"""Words of surrender, and marked statements that doubt an answer or only remark on it."""
 
 import re
 
@@ -73,62 +73,6 @@ _FOUND_NOTHING = re.compile(
     """,
     re.X,
 )
-
-
-_ENDING_CHARACTERS = 2_000
-_OPENING = r"""
-    (?:^|[.!?]\ |[\]})]\ )[(\ ]?
-    (?>(?:wait|hmm+|oops|no|oh|actually|but|however|sorry|so|unfortunately|hold\ on|correction|edit
-        |on\ (?:second\ thought|reflection|checking))[,.!:\ -]{1,4}){0,4}+
-"""
-_THE_ANSWER = r"(?:answer|rule|expression|formula|assignment|solution|menu|proof)(?:\ above)?"
-_IS_WRONG = r"""
-    (?:\ (?:is|was)|'s)\ (?:actually\ |still\ |also\ )?
-      (?:wrong|incorrect|invalid|mistaken|a\ mistake|not\ (?:quite\ )?(?:right|correct|valid|it\b))
-    | \ (?:isn't|can't\ be|cannot\ be)\ (?:right|correct|valid)
-"""
-_FAILS = r"""
-    \ (?:actually\ )?(?:fails|violates|breaks|does(?:n't|\ not)\ (?:work|fit|match|hold|satisfy))
-      (?!\ (?:no|none|nowhere|nothing)\b)
-"""
-_TAKES_BACK = rf"""
-      i\ (?:retract|withdraw|take\ (?:that|it)\ back|give\ up|made\ (?:a\ mistake|an\ error)\W*$)
-    | (?:scratch|ignore|disregard|forget)\ (?:that|this|it|(?:the|my)\ (?:above|{_THE_ANSWER}))\b
-    | (?:this|that|my|the(?!\ formula))\ (?:above\ )?{_THE_ANSWER}(?:{_IS_WRONG}|{_FAILS})
-"""
-_NOTICES_A_FAULT = rf"""
-    \b(?:wait|hmm+|oops|uh-oh)[,.!:\ -]{{1,4}}
-    (?:(?!no\b|none\b|nothing\b|if\b)[^\s.?]{{1,20}}\ ){{0,5}}
-    [^\s.?]{{1,20}} (?:{_FAILS} | \ (?:is|are)\ (?:violated|unsatisfied|not\ satisfied))
-"""
-_WITHDRAWS_A_NO = re.compile(rf"{_OPENING}(?:{_TAKES_BACK})", re.X | re.M)
-_WITHDRAWS = re.compile(
-    rf"""{_OPENING}(?: {_TAKES_BACK} | (?:this|that|it)(?:{_IS_WRONG}|{_FAILS})
-      | i\ (?:could|can|did)(?:\ ?not|n?'t)\ find\ (?:the|an?|any)\ (?:\w++(?<!er)\ )?
-          {_THE_ANSWER}(?!\ that\ (?:fail|viol|is\ s))
-      | let(?:\ me|'s)\ (?:try\ again|start\ (?:over|again)|redo) )
-    | {_NOTICES_A_FAULT}""",
-    re.X | re.M,
-)
-_STANDS_BY = re.compile(
-    r"""
-      \b(?:best\ (?:guess|attempt|answer)|stands|after\ all|never\ mind|i\ misread
-          |(?:is|was|'s|are)\ (?:indeed\ |actually\ )?(?:right|correct|fine|valid|satisfied)
-          |(?:it|this|that)\ (?:does\ )?(?:works?|fits?|holds?|checks\ out)
-          |all\ (?:\w++\ ){0,2}(?:hold|match|fit|check\ out))\b
-    """,
-    re.X,
-)
-
-
-def withdraws(text: str, *, of_a_no: bool = False) -> bool:
-    """Tell whether the text ends by taking back the answer that it follows.
-
-    The reasons for a "no" are full of "this fails", so there only words on the answer itself count.
-    """
-    ending = text[-_ENDING_CHARACTERS:]
-    matches = list((_WITHDRAWS_A_NO if of_a_no else _WITHDRAWS).finditer(ending))
-    return bool(matches) and not _STANDS_BY.search(ending, matches[-1].end())
 
 
 def gives_up(text: str) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from sat_scorers.answers.assignment import DRAFT, assignment_spans
 from sat_scorers.answers.marks import has_words, line_after, line_before, sentence_before
 from sat_scorers.answers.spans import Span, Values
+from sat_scorers.answers.withdrawal import ASSIGNMENT, withdraws
 from sat_scorers.prose.settled import is_cut_off, is_settled, last_confirmation
 from sat_scorers.prose.verdict import last_verdict
 
@@ -63,7 +64,8 @@ def assignment(
     if not span.bracketed and len(span.values) < size:
         whole = next((earlier for earlier in results if len(earlier.values) >= size), span)
         span = whole if set(span.values) < set(whole.values) else span  # Quoted in a check.
-    if not is_settled(text, span.end) or (verdict and not says_yes and verdict[0] > span.end):
+    stands = is_settled(text, span.end) and not withdraws(text[span.end :], ASSIGNMENT)
+    if not stands or (verdict and not says_yes and verdict[0] > span.end):
         return verdict
     # Empty lists are yet to be filled, and a few values are a step, if the work goes on.
     is_claimed = span.values and (

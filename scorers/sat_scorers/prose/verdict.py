@@ -5,6 +5,7 @@ import re
 from sat_scorers.answers.decision import EMPTY, FIELD, IS, SUBJECT, THING, WORD, says_yes
 from sat_scorers.answers.marks import line_after, line_before, sentence_before
 from sat_scorers.answers.retraction import GIVES_UP
+from sat_scorers.answers.withdrawal import YES_OR_NO, withdraws
 from sat_scorers.prose.settled import HYPOTHESIS, is_cut_off, last_confirmation
 
 _ALL = r"(?:every(?:one|body)|(?:every|all(?: of)?(?: the)?) [a-z0-9]{1,12}|the formula)"
@@ -111,7 +112,10 @@ def _is_verdict(text: str, line: re.Match[str]) -> bool:
 
 
 def last_verdict(text: str) -> tuple[int, bool] | None:
-    """Return where the last verdict on the whole problem ends in prose, and what it says."""
+    """Return where the last verdict on the whole problem ends in prose, and what it says.
+
+    Return None if there is none, or the text then withdraws it.
+    """
     cut_off, found = is_cut_off(text), []
     for line in _LINE.finditer(text):
         # In unfinished work, "sat" right under a clause is a tick on it.
@@ -128,7 +132,8 @@ def last_verdict(text: str) -> tuple[int, bool] | None:
         if not _IN_PASSING.search(_clause_before(text, match.start()))
         and not _is_qualified(match[0], line_after(text, match.end()))
     ]
-    return max(found, default=None)
+    last = max(found, default=None)
+    return None if last and withdraws(text[last[0] :], YES_OR_NO) else last
 
 
 def _is_qualified(sentence: str, rest: str) -> bool:

@@ -11,6 +11,7 @@ from sat_scorers.answers.decision import ECHO, head_decision
 from sat_scorers.answers.marks import ANSWER, last_marked, marked_answers, own_marked_part
 from sat_scorers.answers.markup import plain
 from sat_scorers.answers.spans import Values, name_key
+from sat_scorers.answers.withdrawal import YES_OR_NO, withdraws
 from sat_scorers.sat.formula import Formula, clause_set, unsatisfied_clauses
 from sat_scorers.sat.notation import write_clause, write_cnf, write_values
 from sat_scorers.sat.solver import Undecided, solve
@@ -59,7 +60,12 @@ def _assignment(values: Values, formula: Formula) -> list[int]:
 
 def read_decision(reply: str) -> bool | None:
     """Read the reply's last word on whether the problem can be solved, or return None."""
-    return last_marked(plain(reply), ANSWER, head_decision, ECHO, prose.reader(prose.decision))
+
+    def head(stated: str) -> bool | None:
+        answer = head_decision(stated)
+        return None if answer is None or withdraws(stated, YES_OR_NO) else answer
+
+    return last_marked(plain(reply), ANSWER, head, ECHO, prose.reader(prose.decision))
 
 
 def read_values(formula: Formula, reply: str) -> list[int] | bool | None:
@@ -73,6 +79,8 @@ def read_values(formula: Formula, reply: str) -> list[int] | bool | None:
 
     def head(stated: str) -> Values | bool | None:
         answer = head_values(stated, foods)
+        if isinstance(answer, bool) and withdraws(stated, YES_OR_NO):
+            return None
         if answer is True:
             return prose.reader(prose.assignment, size, foods, True)(stated) or True
         return answer

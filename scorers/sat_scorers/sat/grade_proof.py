@@ -8,7 +8,7 @@ from itertools import islice
 
 from sat_scorers.answers.assignment import plain_values
 from sat_scorers.answers.lines import reply_lines
-from sat_scorers.answers.retraction import withdraws
+from sat_scorers.answers.withdrawal import YES_OR_NO, withdraws
 from sat_scorers.sat.explain_proof import explain
 from sat_scorers.sat.find_proof import best_attempt
 from sat_scorers.sat.formula import Formula
@@ -46,7 +46,7 @@ def _grade_no(formula: Formula, people: Sequence[str], reply: str, plain_text: s
     proof = read_proof(text, formula.items, people)
     answer_line = _answer_line(formula, text, proof)
     last_line = max([answer_line, *(one.line for one in proof.steps[-1:])])
-    if withdraws("\n".join(text.split("\n")[last_line + 1 :]), of_a_no=True):
+    if withdraws("\n".join(text.split("\n")[last_line + 1 :]), YES_OR_NO):
         return verdict_without_answer(reply, _WANTED, said_yes=False)
 
     attempt = best_attempt(formula.clauses, proof, answer_line)

@@ -5,7 +5,8 @@ import unicodedata
 
 from sat_scorers.answers.marks import ANSWER, last_marked
 from sat_scorers.answers.markup import with_math
-from sat_scorers.answers.retraction import is_taken_back, withdraws
+from sat_scorers.answers.retraction import is_taken_back
+from sat_scorers.answers.withdrawal import RULE, withdraws
 from sat_scorers.errors import InputError
 from sat_scorers.sequences.expression import Expression
 from sat_scorers.sequences.parse_expression import MOST_CHARACTERS, parse
@@ -134,7 +135,7 @@ def _statement(stated: str) -> str | None:
     stated = re.split(r"</(?:final_)?answer>|\[/answer\]", stated)[0]
     if function := _FUNCTION.match(stated):
         stated = function["body"] + stated[function.end() :]
-    if withdraws(stated):
+    if withdraws(stated, RULE):
         return None
     lines = filter(None, map(str.strip, stated.split("\n")))
     text = _ENCLOSED.sub(r"\2\3", next(lines, "")[: 2 * MOST_CHARACTERS])
